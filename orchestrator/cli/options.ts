@@ -1,0 +1,49 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export interface StoreOptions {
+  store: string;
+}
+
+export interface RedisOptions {
+  redis?: string;
+}
+
+export interface SandboxOptions {
+  sandbox: "docker" | "process";
+  image?: string;
+}
+
+export const storeOption = (): Option =>
+  new Option("--store <location>", "a folder, or s3://bucket/prefix")
+    .env("SWEEPYARD_STORE")
+    .default(".sweepyard");
+
+export const redisOption = (): Option =>
+  new Option("--redis <url>", "hand the work to a fleet through this Redis").env(
+    "SWEEPYARD_REDIS_URL",
+  );
+
+export const imageOption = (): Option =>
+  new Option("--image <name>", "the runner image (default: the one `image build` makes)").env(
+    "SWEEPYARD_IMAGE",
+  );
+
+export const sandboxOption = (): Option =>
+  new Option("--sandbox <kind>", "`process` isolates nothing, and runs only the scripted host")
+    .choices(["docker", "process"])
+    .default("docker");
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+export function nonNegativeNumber(text: string): number {
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text))
+    throw new InvalidArgumentError("Give a number, such as 2.5.");
+  return Number(text);
+}
+
+export function repeatable(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

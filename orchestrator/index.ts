@@ -1,0 +1,1 @@
+export { InputError, ServiceError, SweepyardError } from "./errors.ts";

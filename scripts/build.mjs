@@ -1,0 +1,28 @@
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+
+await Promise.all([
+  build({
+    entryPoints: { cli: "orchestrator/cli/main.ts", index: "orchestrator/index.ts" },
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20.19",
+  }),
+  // Each entry is one self-contained file, since the image has no node_modules for them.
+  build({
+    entryPoints: readdirSync("runner-image/entries").map((name) => `runner-image/entries/${name}`),
+    outdir: "dist/runner",
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    platform: "node",
+    format: "cjs",
+    target: "node20.19",
+  }),
+]);
+chmodSync("dist/cli.js", 0o755);

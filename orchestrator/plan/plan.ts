@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { type Arm, type Case, type Model, suiteSchema } from "../suite/suite.ts";
+
+const index = z.number().int().nonnegative();
+
+export const planSchema = suiteSchema.extend({
+  format: z.literal(1),
+  id: z.string(),
+  createdAt: z.iso.datetime(),
+  product: z.string(),
+  protocol: z.number().int(),
+  /** A scripted model plays the cases' scripts through the real hosts. */
+  rehearse: z.boolean(),
+  sandbox: z.enum(["docker", "process"]),
+  /** In running order: the case's, arm's and model's places in their lists, then the rep. */
+  cells: z.array(z.tuple([index, index, index, z.number().int().positive()])),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export interface Cell {
+  /** Its place in `plan.cells`, from 0. */
+  number: number;
+  case: Case;
+  arm: Arm;
+  model: Model;
+  rep: number;
+}
+
+export function cellAt(plan: Plan, number: number): Cell {
+  const [caseIndex = -1, armIndex = -1, modelIndex = -1, rep = 0] = plan.cells[number] ?? [];
+  const [task, arm, model] = [plan.cases[caseIndex], plan.arms[armIndex], plan.models[modelIndex]];
+  if (!task || !arm || !model) throw new Error(`Sweep ${plan.id} has no cell ${number}.`);
+  return { number, case: task, arm, model, rep };
+}
+
+/** The same for all arms of one case, model and rep. */
+export function blockOf(plan: Plan, number: number): string {
+  const [caseIndex, , modelIndex, rep] = plan.cells[number] ?? [];
+  return `${caseIndex}-${modelIndex}-${rep}`;
+}

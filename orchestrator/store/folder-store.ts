@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { createReadStream, type Dirent } from "node:fs";
+import {
+  link,
+  mkdir,
+  open,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import type { Readable } from "node:stream";
+import { messageOf, ServiceError } from "../errors.ts";
+import type { Content, Store } from "./store.ts";
+
+const unfinished = ".unfinished";
+
+export class FolderStore implements Store {
+  readonly location: string;
+
+  constructor(folder: string) {
+    this.location = resolve(folder);
+  }
+
+  async put(key: string, content: Content): Promise<void> {
+    await this.write(key, content, rename).catch((error) => this.fail(key, error));
+  }
+
+  create(key: string, content: string | Buffer): Promise<boolean> {
+    return this.write(key, content, link).then(
+      () => true,
+      (error) =>
+        error.syscall === "link" && error.code === "EEXIST" ? false : this.fail(key, error),
+    );
+  }
+
+  get(key: string): Promise<Buffer | undefined> {
+    return this.ifPresent(key, readFile(this.pathOf(key)));
+  }
+
+  async stream(key: string): Promise<Readable | undefined> {
+    return (await this.ifPresent(key, open(this.pathOf(key))))?.createReadStream();
+  }
+
+  async has(key: string): Promise<boolean> {
+    return (await this.ifPresent(key, stat(this.pathOf(key)))) !== undefined;
+  }
+
+  async list(prefix: string): Promise<string[]> {
+    const entries = await this.entries(prefix, true);
+    return entries
+      .filter((entry) => entry.isFile() && !entry.name.endsWith(unfinished))
+      .map((entry) => relative(this.location, join(entry.parentPath, entry.name)))
+      .map((path) => path.replaceAll(sep, "/"))
+      .sort();
+  }
+
+  async folders(prefix: string): Promise<string[]> {
+    const entries = await this.entries(prefix, false);
+    return entries
+      .filter((entry) => entry.isDirectory())
+      .map((entry) => entry.name)
+      .sort();
+  }
+
+  close(): void {}
+
+  private async write(key: string, content: Content, publish: typeof rename): Promise<void> {
+    const path = this.pathOf(key);
+    const draft = join(dirname(path), randomUUID() + unfinished);
+    await mkdir(dirname(path), { recursive: true });
+    try {
+      const isFile = typeof content === "object" && "file" in content;
+      await writeFile(draft, isFile ? createReadStream(content.file) : content, { flush: true });
+      await publish(draft, path);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  private async entries(prefix: string, recursive: boolean): Promise<Dirent[]> {
+    const reading = readdir(this.pathOf(prefix), { recursive, withFileTypes: true });
+    return (await this.ifPresent(prefix, reading)) ?? [];
+  }
+
+  private pathOf(key: string): string {
+    if (key.split(/[/\\]/).includes("..")) this.fail(key, "a key cannot leave the store");
+    return join(this.location, key);
+  }
+
+  private ifPresent<Result>(key: string, reading: Promise<Result>): Promise<Result | undefined> {
+    return reading.catch((error) => (error.code === "ENOENT" ? undefined : this.fail(key, error)));
+  }
+
+  private fail(key: string, cause: unknown): never {
+    throw new ServiceError(`The store ${this.location} failed on ${key}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}

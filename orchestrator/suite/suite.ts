@@ -61,6 +61,8 @@ export type Preparation = z.infer<typeof preparationSchema>;
 export const armSchema = z.object({
   name: z.string(),
   guidance: guidanceSchema,
+  /** Added, in this order, for the cases that have the tag. */
+  byTag: z.array(z.object({ tag: z.string(), guidance: guidanceSchema })).optional(),
   prepare: preparationSchema.optional(),
   /** The arm that is told the answer outright, which shows what can be achieved. */
   told: z.boolean().optional(),

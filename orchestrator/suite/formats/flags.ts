@@ -1,0 +1,46 @@
+import { InvalidArgumentError, Option } from "commander";
+import { nonNegativeNumber, repeatable } from "../../cli/options.ts";
+
+/** The flags that only other tools' suites take. */
+export interface FormatOptions {
+  ablation?: "none" | "with-without";
+  allowTools?: string[];
+  threshold?: number;
+  evalDir?: string;
+  outputDir?: string;
+  promptOnly?: string;
+  skillMode?: "green" | "force";
+  allowEnv?: string[];
+}
+
+function fraction(text: string): number {
+  const value = nonNegativeNumber(text);
+  if (value > 1) throw new InvalidArgumentError("Give a number from 0 to 1.");
+  return value;
+}
+
+/** Each is how Sweepyard always works, so a script that passes it loses nothing. */
+const alwaysOn = ["--scaffold", "--trust-plugin", "--no-publish", "--keep-temp"];
+
+export function formatOptions(): Option[] {
+  return [
+    new Option("--ablation <mode>", "run the plugin or skill alone, or beside a bare arm").choices([
+      "none",
+      "with-without",
+    ]),
+    new Option(
+      "--allow-tools <tools...>",
+      "grant tools in a plugin's suite, such as Bash or Write",
+    ),
+    new Option("--threshold <score>", "the score that each case must reach").argParser(fraction),
+    new Option("--eval-dir <folder>", "where a plugin keeps its cases (default: evals)"),
+    new Option("--output-dir <folder>", "where to write a plugin's aggregate-result.json"),
+    new Option("--prompt-only <sentence>", "add an arm that gets this in place of the skill"),
+    new Option("--skill-mode <mode>", "`force` puts the skill in the system prompt").choices([
+      "green",
+      "force",
+    ]),
+    new Option("--allow-env <name>", "let a Harbor task read this variable").argParser(repeatable),
+    ...alwaysOn.map((flag) => new Option(flag).hideHelp()),
+  ];
+}

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -26,3 +27,7 @@ await Promise.all([
   }),
 ]);
 chmodSync("dist/cli.js", 0o755);
+
+if (!process.argv.includes("--no-types")) {
+  execSync("npx --no tsc -- --project tsconfig.types.json", { stdio: "inherit" });
+}

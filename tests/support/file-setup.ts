@@ -1,0 +1,4 @@
+import { afterAll } from "vitest";
+import { killLeftoverClis } from "./cli.ts";
+
+afterAll(killLeftoverClis);

@@ -1,0 +1,78 @@
+import jStat from "jstat";
+
+export interface Bounds {
+  low: number;
+  high: number;
+}
+
+/** Each tail of a 95% interval. */
+export const tail = 0.025;
+
+export const normalQuantile = jStat.normal.inv(1 - tail, 0, 1);
+
+/** A report asks for the same few quantiles thousands of times, and each is found by iteration. */
+function remembered<Result>(compute: (a: number, b: number) => Result) {
+  const known = new Map<string, Result>();
+  return (a: number, b: number): Result => {
+    const key = `${a} ${b}`;
+    const result = known.get(key) ?? compute(a, b);
+    if (known.size > 10_000) known.clear();
+    known.set(key, result);
+    return result;
+  };
+}
+
+export const tQuantile = remembered((share, freedom) => jStat.studentt.inv(share, freedom));
+
+/** The 95% score interval of a proportion. Counts may be fractions. */
+export function wilson(passes: number, trials: number): Bounds {
+  if (trials === 0) return { low: 0, high: 1 };
+  const z = normalQuantile;
+  const centre = (passes + z ** 2 / 2) / (trials + z ** 2);
+  const spread = Math.max(0, (passes * (trials - passes)) / trials);
+  const margin = (z * Math.sqrt(spread + z ** 2 / 4)) / (trials + z ** 2);
+  return { low: passes <= 0 ? 0 : centre - margin, high: passes >= trials ? 1 : centre + margin };
+}
+
+const exactLow = remembered((passes, trials) =>
+  passes < 1e-6 ? 0 : jStat.beta.inv(tail, passes, trials - passes + 1),
+);
+
+/** The 95% exact interval of a proportion. Counts may be fractions. */
+export function clopperPearson(passes: number, trials: number): Bounds {
+  return { low: exactLow(passes, trials), high: 1 - exactLow(trials - passes, trials) };
+}
+
+export interface Count {
+  pass: number;
+  fail: number;
+}
+
+/** Fisher's one-sided exact test: the chance of so few passes in `arm`, were the two alike. */
+export function fisherBelow(arm: Count, other: Count): number {
+  const [drawn, passes, fails] = [
+    arm.pass + arm.fail,
+    arm.pass + other.pass,
+    arm.fail + other.fail,
+  ];
+  const ways = jStat.combinationln(passes + fails, drawn);
+  let chance = 0;
+  for (let pass = Math.max(0, drawn - fails); pass <= arm.pass; pass++) {
+    chance += Math.exp(
+      jStat.combinationln(passes, pass) + jStat.combinationln(fails, drawn - pass) - ways,
+    );
+  }
+  return Math.min(1, chance);
+}
+
+/** Holm's adjustment for the number of tests read, in the order given. */
+export function holm(values: readonly number[]): number[] {
+  const adjusted = [...values];
+  const ranked = values.map((p, place) => ({ p, place })).sort((a, b) => a.p - b.p);
+  let largest = 0;
+  for (const [rank, { p, place }] of ranked.entries()) {
+    largest = Math.max(largest, Math.min(1, p * (values.length - rank)));
+    adjusted[place] = largest;
+  }
+  return adjusted;
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+const share = z.number().min(0).max(1);
+
+/** What a gate asks of each model's gated arms. Checks marked `critical` are always held to. */
+export const gateRulesSchema = z.strictObject({
+  arms: z.array(z.string()).optional().describe("Default: every arm but the baseline."),
+  minScore: share.optional().describe("The least headline score."),
+  minCaseScore: share.optional().describe("The least score of every case."),
+  minCases: z.number().int().positive().optional().describe("How many cases must pass."),
+  casePassRate: share
+    .optional()
+    .describe("For `minCases`: the share of a case's sessions that must pass. Default: 0.5."),
+  casePassRates: z
+    .record(z.string(), share)
+    .optional()
+    .describe("By case, in place of `casePassRate`."),
+  criticalCases: z.array(z.string()).optional().describe("Cases that every session must pass."),
+  improves: z.boolean().optional().describe("Beat the baseline, on holdout cases too."),
+  noWorse: z.boolean().optional().describe("No regression against the baseline, on any split."),
+  against: z.string().optional().describe("No regression against the same arm in this sweep."),
+  tolerance: share.optional().describe("The loss that is no regression. Default: 0.1."),
+  confident: z.boolean().optional().describe("Pass only on the interval, never on the estimate."),
+  allowChanged: z
+    .boolean()
+    .optional()
+    .describe("Compare with `against` although cases, checks or hosts differ."),
+});
+export type GateRules = z.infer<typeof gateRulesSchema>;

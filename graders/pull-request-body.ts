@@ -1,0 +1,57 @@
+import { lexer, type MarkedToken, type Tokens, walkTokens } from "marked";
+import { z } from "zod";
+import { textFaults, textRulesSchema } from "./git-text.ts";
+
+export const bodyRulesSchema = textRulesSchema.extend({
+  headings: z.boolean().optional(),
+  checkboxes: z.boolean().optional(),
+  /** The heading of a section that holds only checkbox lines, of one sentence each. */
+  checklist: z.string().min(1).optional(),
+});
+
+/** The body is read as GitHub renders it, so a `#` inside a code block is no heading. */
+export function bodyFaults(body: string, rules: z.infer<typeof bodyRulesSchema> = {}): string[] {
+  const blocks = lexer(body) as MarkedToken[];
+  const types = new Set<string>();
+  walkTokens(blocks, (token) => {
+    types.add(token.type === "list_item" && token.task ? "task" : token.type);
+  });
+  const faults = textFaults(body, rules);
+  if (rules.headings === !types.has("heading")) {
+    faults.push(rules.headings ? "has no heading" : "has a heading");
+  }
+  if (rules.checkboxes === !types.has("task")) {
+    faults.push(rules.checkboxes ? "has no checkbox" : "has a checkbox");
+  }
+  return rules.checklist ? [...faults, ...checklistFaults(blocks, rules.checklist)] : faults;
+}
+
+function checklistFaults(blocks: MarkedToken[], title: string): string[] {
+  const bare = (text: string) => text.replace(/[*_:]/g, "").trim().toLowerCase();
+  const heading = blocks
+    .filter((block) => block.type === "heading")
+    .find(({ text }) => bare(text) === bare(title));
+  if (!heading) return [`has no "${title}" heading`];
+
+  const after = blocks.slice(blocks.indexOf(heading) + 1);
+  const end = after.findIndex((block) => block.type === "heading" && block.depth <= heading.depth);
+  const section = after
+    .slice(0, end < 0 ? undefined : end)
+    .filter(({ type }) => type !== "space" && type !== "hr");
+  if (section.length === 0) return [`has nothing under "${title}"`];
+  return section
+    .flatMap((block) =>
+      block.type === "list" ? block.items.filter((item) => !isOneSentenceTask(item)) : [block],
+    )
+    .map(({ raw }) => `has "${raw.trim().slice(0, 80)}" under "${title}"`)
+    .map((fault) => `${fault}, which is not a checkbox line of one sentence`);
+}
+
+function isOneSentenceTask({ task, text }: Tokens.ListItem): boolean {
+  const prose = text
+    .trim()
+    .replace(/`[^`]*`/g, "Code")
+    .replace(/\b(?:e\.g|i\.e|vs)\./gi, "as");
+  const hasMoreBlocks = /\n\s*(?:\n|[-*+] |\d+\. )/.test(prose);
+  return task && prose !== "" && !hasMoreBlocks && !/[.!?]["')*_]*\s+\S/.test(prose);
+}

@@ -21,5 +21,7 @@ export const gradeSchema = z.object({
   votes: z.array(z.object({ verdict: verdictSchema, reason: z.string() })).optional(),
   /** Anchored 0 to 3 scores, or a task's rewards. Reported apart, never summed. */
   dimensions: z.record(z.string(), z.number().nullable()).optional(),
+  /** A script's declaration stood in for a judge. */
+  scripted: z.boolean().optional(),
 });
 export type Grade = z.infer<typeof gradeSchema>;

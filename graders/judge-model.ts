@@ -1,0 +1,7 @@
+import type { Provider } from "../runner-image/protocol/request.ts";
+
+/** `anthropic/ID` or `openai/ID`. A bare id is Anthropic's if it starts with `claude`. */
+export function judgeModel(name: string): { provider: Provider; model: string } {
+  const model = name.replace(/^(anthropic|openai)\//, "");
+  return { provider: /^(anthropic\/|claude)/.test(name) ? "anthropic" : "openai", model };
+}

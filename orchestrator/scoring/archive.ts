@@ -1,0 +1,31 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { extract } from "tar-stream";
+
+export const largestArchive = 512 * 1024 * 1024;
+
+/**
+ * The files of a gzipped tar, by name. Nothing touches the disk, and no link is followed: as in
+ * git, a link's content is its target. Names that could leave a folder are dropped.
+ */
+export async function unpack(archive: Buffer): Promise<Map<string, Buffer>> {
+  const tar = await promisify(gunzip)(archive, { maxOutputLength: largestArchive });
+  const files = new Map<string, Buffer>();
+  const entries = extract();
+  entries.on("entry", ({ name, type, linkname }, content, next) => {
+    const path = name.replace(/^\.\//, "");
+    const isFile = (type === "file" || type === "symlink") && !/^\/|(^|\/)\.\.(\/|$)/.test(path);
+    const chunks: Buffer[] = type === "symlink" ? [Buffer.from(linkname ?? "")] : [];
+    content.on("data", (chunk) => chunks.push(chunk));
+    content.on("error", next);
+    content.on("end", () => {
+      if (isFile) files.set(path, Buffer.concat(chunks));
+      next();
+    });
+  });
+  return new Promise((resolve, reject) => {
+    entries.on("finish", () => resolve(files));
+    entries.on("error", reject);
+    entries.end(tar);
+  });
+}

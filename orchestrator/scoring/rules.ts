@@ -1,0 +1,121 @@
+import type { Grade } from "../../graders/verdict.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Check } from "../suite/suite.ts";
+import type { Receipt } from "../sweep/receipt.ts";
+import type { DefinedCheck, GradedCase } from "./grading.ts";
+import type { StoredVerdict } from "./stored-verdicts.ts";
+
+// All that turns a stored grade into the one that counts. It is applied on reading, so a change to
+// `arms`, `requires` or an axis re-grades nothing.
+
+export type Session = Pick<Receipt, "arm" | "status"> & {
+  /** A script played it, and no model. */
+  scripted: boolean;
+  script?: string;
+};
+
+export interface CheckVerdict {
+  check: Check;
+  /** The grade that counts. None until the session has been scored. */
+  grade: Grade | undefined;
+  /** With `version`, it names the grader that gave the grade. */
+  definition: string;
+  version?: number;
+  /** The next `score` grades it again. */
+  retry?: boolean;
+  /** The rule that overrode the check's own grade. */
+  overriddenBy?: "requires" | "idle" | "curtailed";
+}
+
+type Graded = Pick<StoredVerdict, "grade" | "idle" | "retry"> & { version?: number };
+
+export function sessionOf(plan: Plan, receipt: Receipt): Session {
+  const { arm, status, script, host } = receipt;
+  return { arm, status, script, scripted: plan.rehearse || host === "scripted" };
+}
+
+/** The grade of a check that is not to be run on this session. */
+export function gradeWithoutEvidence(
+  task: GradedCase,
+  check: Check,
+  session: Session,
+): Grade | undefined {
+  if (check.arms && !check.arms.includes(session.arm)) {
+    return { verdict: "n/a", reason: `It applies only to ${check.arms.join(", ")}.` };
+  }
+  if (check.type !== "judge" || !session.scripted || task.liveJudge) return undefined;
+  const script = task.scripts.find(({ name }) => name === session.script);
+  if (!script || session.status !== "completed") {
+    return { verdict: "unknown", reason: "Scripted: no judge was asked.", scripted: true };
+  }
+  return {
+    verdict: script.fails.includes(check.name) ? "fail" : "pass",
+    reason: `Scripted: no judge was asked. This is what the script ${script.name} declares.`,
+    scripted: true,
+  };
+}
+
+export function applyRules(
+  task: GradedCase,
+  session: Session,
+  onCurtailed: Plan["onCurtailed"],
+  find: (check: DefinedCheck) => Graded | undefined,
+): CheckVerdict[] {
+  let undone: Check | undefined;
+  const verdicts = task.checks.map((defined): CheckVerdict => {
+    const { check, definition } = defined;
+    const fixed = gradeWithoutEvidence(task, check, session);
+    if (fixed) return { check, definition, grade: fixed };
+    const stored = find(defined);
+    if (stored?.idle && stored.grade.verdict === "fail" && testsTheWork(check)) undone = check;
+    const { grade, version, retry } = stored ?? {};
+    return { check, definition, grade, version, retry };
+  });
+
+  const applying = verdicts.filter(({ check }) => check.arms?.includes(session.arm) ?? true);
+  applyRequires(applying);
+  for (const verdict of applying) {
+    const own = verdict.grade?.verdict;
+    if (undone && verdict.check.axis === "score" && (own === "pass" || own === "n/a")) {
+      const reason = `The session changed nothing, and ${undone.name} failed.`;
+      override(verdict, "idle", { verdict: "fail", reason });
+    }
+    const isCutShort = session.status === "curtailed" && own === "unknown" && !verdict.retry;
+    if (isCutShort && onCurtailed === "fail") {
+      const reason = "The session was curtailed, which this sweep counts as a fail.";
+      override(verdict, "curtailed", { verdict: "fail", reason });
+    }
+  }
+  return verdicts;
+}
+
+function testsTheWork({ axis, type }: Check): boolean {
+  return axis === "correctness" && (type === "command" || type === "tests");
+}
+
+function applyRequires(verdicts: CheckVerdict[]): void {
+  const unvisited = new Set(verdicts);
+  const settle = (verdict: CheckVerdict): CheckVerdict => {
+    if (!unvisited.delete(verdict)) return verdict;
+    const needed = verdicts.filter(({ check }) => verdict.check.requires?.includes(check.name));
+    for (const { check, grade, retry } of needed.map(settle)) {
+      if (!verdict.grade || verdict.grade.verdict === "fail") break;
+      const needs = grade?.verdict ?? "unknown";
+      if (needs === "fail") {
+        const reason = `It requires ${check.name}, which failed.`;
+        override(verdict, "requires", { verdict: "fail", reason });
+      } else if (needs === "unknown" && verdict.grade.verdict === "pass") {
+        const reason = `It requires ${check.name}, which is unknown.`;
+        override(verdict, "requires", { verdict: "unknown", reason });
+        verdict.retry = retry || !grade;
+      }
+    }
+    return verdict;
+  };
+  verdicts.forEach(settle);
+}
+
+function override(verdict: CheckVerdict, rule: CheckVerdict["overriddenBy"], grade: Grade): void {
+  verdict.grade = { ...verdict.grade, ...grade };
+  verdict.overriddenBy = rule;
+}

@@ -1,0 +1,160 @@
+import pLimit from "p-limit";
+import pMap from "p-map";
+import type { Gateway } from "../gateway/gateway.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Blobs } from "../store/blobs.ts";
+import { storeConcurrency } from "../store/records.ts";
+import type { Store } from "../store/store.ts";
+import type { Receipt } from "../sweep/receipt.ts";
+import { judgeThrough } from "./ask-judge.ts";
+import {
+  type CheckGrade,
+  type GradingContext,
+  sessionGrader,
+  unknownFrom,
+  versionOf,
+} from "./grade-session.ts";
+import { type DefinedCheck, type GradedCase, gradedCases, readGrading } from "./grading.ts";
+import { readEvidence, UnreadableEvidence } from "./read-evidence.ts";
+import { gradeWithoutEvidence, sessionOf } from "./rules.ts";
+import { type StoredVerdict, storedVerdicts } from "./stored-verdicts.ts";
+
+export interface ScoringRun {
+  store: Store;
+  plan: Plan;
+  receipts: readonly Receipt[];
+  blobs: Blobs;
+  /** Called at most once, and only if a check runs code. The caller closes what it returns. */
+  sandbox(): Promise<Sandbox>;
+  gateway: Gateway;
+  labels: Record<string, string>;
+  /** How many containers and judges work at once. */
+  concurrency: number;
+  signal: AbortSignal;
+}
+
+export interface Scored {
+  /** Sessions that needed grading, and now need none. */
+  graded: number;
+  /** Sessions that still do, because of an outage, the budget or the signal. */
+  pending: number;
+  /** Why, each reason once. */
+  reasons: string[];
+}
+
+interface Work {
+  receipt: Receipt;
+  evidence: string;
+  task: GradedCase;
+  checks: DefinedCheck[];
+}
+
+const verdictsInBatch = 2000;
+const longestUnsavedMs = 20_000;
+const bytesInFlight = 64 * 1024 * 1024;
+
+async function findWork(store: Store, plan: Plan, receipts: readonly Receipt[]) {
+  const [grading, stored] = await Promise.all([
+    readGrading(store, plan),
+    storedVerdicts(store, plan.id),
+  ]);
+  const cases = gradedCases(plan, grading);
+  const work = receipts.flatMap((receipt): Work[] => {
+    const task = cases.get(receipt.case);
+    const evidence = receipt.evidence?.sha256;
+    if (!task || !evidence || !["completed", "curtailed"].includes(receipt.status)) return [];
+    const checks = task.checks.filter((defined) => {
+      if (gradeWithoutEvidence(task, defined.check, sessionOf(plan, receipt))) return false;
+      const verdict = stored.find(evidence, defined.definition);
+      return !verdict || verdict.retry || verdict.version < versionOf(defined);
+    });
+    return checks.length > 0 ? [{ receipt, evidence, task, checks }] : [];
+  });
+  return { work, stored };
+}
+
+/** Those of the receipts that `scoreSessions` has work to do on. */
+export async function unscoredReceipts(
+  store: Store,
+  plan: Plan,
+  receipts: readonly Receipt[],
+): Promise<Receipt[]> {
+  return (await findWork(store, plan, receipts)).work.map(({ receipt }) => receipt);
+}
+
+/** Grades what has no stored verdict. On the signal, it saves what it has and returns. */
+export async function scoreSessions(run: ScoringRun): Promise<Scored> {
+  const { store, plan, signal } = run;
+  const { work, stored } = await findWork(store, plan, run.receipts);
+  const context = limitedContext(run);
+  const reasons = new Set<string>();
+  const unsaved: StoredVerdict[] = [];
+  let savedAt = Date.now();
+  let graded = 0;
+
+  function save(): Promise<void> {
+    savedAt = Date.now();
+    return stored.write(unsaved.splice(0));
+  }
+
+  async function score({ receipt, evidence, task, checks }: Work): Promise<void> {
+    if (signal.aborted) return;
+    const grader = await readEvidence(store, receipt).then(
+      (found) => sessionGrader(context, task, found, receipt.status === "completed"),
+      (error) =>
+        async (defined: DefinedCheck): Promise<CheckGrade> => ({
+          version: versionOf(defined),
+          ...unknownFrom(error, error instanceof UnreadableEvidence),
+        }),
+    );
+    let settled = 0;
+    for (const defined of checks) {
+      const { check, definition } = defined;
+      const result = await grader(defined);
+      const isPaid = result.grade.votes !== undefined;
+      // A command that the signal killed says nothing about the session.
+      if (signal.aborted && !isPaid) return;
+      const names = { session: receipt.id, check: check.name };
+      unsaved.push({ format: 1, evidence, definition, ...names, ...result });
+      if (result.retry) reasons.add(result.grade.reason);
+      else settled++;
+      const isDue = unsaved.length >= verdictsInBatch || Date.now() - savedAt > longestUnsavedMs;
+      if (isPaid || isDue) await save();
+    }
+    if (settled === checks.length) graded++;
+  }
+
+  const largest = work.reduce(
+    (most, { receipt }) => Math.max(most, receipt.evidence?.bytes ?? 0),
+    1,
+  );
+  const affordable = Math.min(storeConcurrency, Math.ceil(bytesInFlight / largest));
+  await pMap(work, score, { concurrency: Math.max(run.concurrency, affordable) });
+  await save();
+  return { graded, pending: work.length - graded, reasons: [...reasons] };
+}
+
+/** Evidence is fetched many at a time, but containers and judges keep to `concurrency`. */
+function limitedContext(run: ScoringRun): GradingContext {
+  const { blobs, labels, signal } = run;
+  const limit = pLimit(run.concurrency);
+  const ask = judgeThrough(run.gateway, run.plan, signal);
+  const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    limit(() => {
+      signal.throwIfAborted();
+      return work();
+    });
+  let sandbox: Promise<Sandbox> | undefined;
+  return {
+    blobs,
+    labels,
+    signal,
+    ask: (question) => inTurn(() => ask(question)),
+    runCommand: (command) =>
+      inTurn(async () => {
+        sandbox ??= run.sandbox();
+        return (await sandbox).runCommand(command);
+      }),
+  };
+}

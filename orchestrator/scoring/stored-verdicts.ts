@@ -1,0 +1,86 @@
+import pMap from "p-map";
+import { z } from "zod";
+import { gradeSchema } from "../../graders/verdict.ts";
+import { sweepPrefix } from "../store/layout.ts";
+import { jsonLines, readRecords, stampedName, storeConcurrency } from "../store/records.ts";
+import type { Store } from "../store/store.ts";
+
+/** One line of a batch under `verdicts/`: what one check made of one session's evidence. */
+export const storedVerdictSchema = z.object({
+  format: z.literal(1),
+  /** The evidence's SHA-256. */
+  evidence: z.string(),
+  /** The hash of the check's type, options, inputs and fixture. */
+  definition: z.string(),
+  /** Of the check's type. */
+  version: z.number().int(),
+  /** The receipt's id and the check's name at the time, for people. They identify nothing. */
+  session: z.string(),
+  check: z.string(),
+  grade: gradeSchema,
+  /** The session changed no file, made no commit and wrote nothing to GitHub. */
+  idle: z.boolean().optional(),
+  /** An outage or the budget left it `unknown`, so the next `score` grades it again. */
+  retry: z.boolean().optional(),
+});
+export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
+
+/** A sweep's stored verdicts. Batches never change, so each is fetched once. */
+export class StoredVerdicts {
+  private readonly batches = new Set<string>();
+  private readonly verdicts = new Map<string, { verdict: StoredVerdict; batch: string }>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly sweep: string,
+  ) {}
+
+  find(evidence: string, definition: string): StoredVerdict | undefined {
+    return this.verdicts.get(evidence + definition)?.verdict;
+  }
+
+  async refresh(): Promise<this> {
+    const keys = await this.store.list(sweepPrefix(this.sweep, "verdicts"));
+    await pMap(
+      keys.filter((key) => !this.batches.has(key)),
+      async (key) => this.take(key, await readRecords(this.store, key, storedVerdictSchema)),
+      { concurrency: storeConcurrency },
+    );
+    return this;
+  }
+
+  async write(verdicts: readonly StoredVerdict[]): Promise<void> {
+    if (verdicts.length === 0) return;
+    const key = `${sweepPrefix(this.sweep, "verdicts")}${stampedName()}.jsonl`;
+    await this.store.put(key, jsonLines(verdicts));
+    this.take(key, verdicts);
+  }
+
+  /** A later version wins, then a settled grade, then the earlier batch: all readers agree. */
+  private take(batch: string, verdicts: readonly StoredVerdict[]): void {
+    this.batches.add(batch);
+    for (const verdict of verdicts) {
+      const key = verdict.evidence + verdict.definition;
+      const held = this.verdicts.get(key);
+      const lead = held
+        ? verdict.version - held.verdict.version ||
+          Number(!verdict.retry) - Number(!held.verdict.retry) ||
+          // Of two failed tries, the later has the reason that still holds.
+          Number(verdict.retry ? batch > held.batch : batch < held.batch)
+        : 1;
+      if (lead > 0) this.verdicts.set(key, { verdict, batch });
+    }
+  }
+}
+
+const mostSweepsHeld = 8;
+const held = new WeakMap<Store, Map<string, StoredVerdicts>>();
+
+/** Up to date with the store. A worker that asks again fetches only the new batches. */
+export function storedVerdicts(store: Store, sweep: string): Promise<StoredVerdicts> {
+  const sweeps = held.get(store) ?? new Map<string, StoredVerdicts>();
+  const verdicts = sweeps.get(sweep) ?? new StoredVerdicts(store, sweep);
+  sweeps.delete(sweep);
+  held.set(store, new Map([...sweeps, [sweep, verdicts] as const].slice(-mostSweepsHeld)));
+  return verdicts.refresh();
+}

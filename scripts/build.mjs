@@ -23,6 +23,8 @@ await Promise.all([
     bundle: true,
     platform: "node",
     format: "cjs",
+    // The image is named by these files' hash, so no path outside the package may enter them.
+    preserveSymlinks: true,
     target: "node20.19",
   }),
 ]);

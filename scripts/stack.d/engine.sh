@@ -37,29 +37,36 @@ start_engine() {
   print_export DOCKER_HOST "$DOCKER_HOST"
 }
 
+can_link() {
+  [ ! -e "$state/engine" ] && [ -r "$1/image/overlay2" ] &&
+    [ "$(stat -c %m "$1/..")" = "$(stat -c %m "$state")" ]
+}
+
 # Layers never change, so a new engine can share them by hard links. Saving and loading the runner
 # image moves more than a gigabyte.
 link_layers() {
   local from=$1 to=$state/engine layer
-  [ ! -e "$to" ] && [ -r "$from/image/overlay2" ] || return 1
-  [ "$(stat -c %d "$from")" = "$(stat -c %d "$state")" ] || return 1
+  shift
   mkdir -p "$to/overlay2/l" "$to/image"
   # The other engine may be making and removing containers, whose records are not wanted.
-  tar -C "$from/image" --exclude layerdb/mounts --exclude layerdb/tmp -c overlay2 | tar -C "$to/image" -x
-  for layer in $(docker image inspect -f '{{.GraphDriver.Data.UpperDir}}:{{.GraphDriver.Data.LowerDir}}' "$2" | tr : ' '); do
+  # tar's status 1 only says that a folder changed meanwhile.
+  { tar -C "$from/image" --exclude layerdb/mounts --exclude layerdb/tmp -c overlay2 || [ $? = 1 ]; } |
+    tar -C "$to/image" -x
+  for layer in $(docker image inspect -f '{{.GraphDriver.Data.UpperDir}}:{{.GraphDriver.Data.LowerDir}}' "$@" | tr : '\n' | sort -u); do
     layer=${layer%/diff}
     [ -d "$layer" ] || continue
     cp -al "$layer" "$to/overlay2/"
     ln -s "../${layer##*/}/diff" "$to/overlay2/l/$(<"$layer/link")"
   done
   for layer in "$to"/image/overlay2/layerdb/sha256/*; do
-    [ -d "$to/overlay2/$(<"$layer/cache-id")" ] || rm -r "$layer"
+    [ -d "$to/overlay2/$(cat "$layer/cache-id" || echo none)" ] || rm -r "$layer"
   done
 }
 
-copy_image() {
-  local source=(env "DOCKER_HOST=${DOCKER_HOST:-}" docker)
-  link_layers "$(docker info -f '{{.DockerRootDir}}')" "$1" || true
+copy_images() {
+  local source=(env "DOCKER_HOST=${DOCKER_HOST:-}" docker) from
+  from=$(docker info -f '{{.DockerRootDir}}')
+  if can_link "$from"; then link_layers "$from" "$@"; fi
   start_engine
-  docker image inspect "$1" >/dev/null 2>&1 || "${source[@]}" save "$1" | docker load >&2
+  docker image inspect "$@" >/dev/null 2>&1 || "${source[@]}" save "$@" | docker load >&2
 }

@@ -70,7 +70,10 @@ export const privateRedis = (): Promise<PrivateService> => privateService("redis
 export const privateS3 = (): Promise<PrivateService> => privateService("s3");
 
 /** Holds the runner image. With `ownNetwork`, its namespace is /proc/PID/ns/net. Needs root. */
-export async function privateEngine({ ownNetwork = false } = {}): Promise<PrivateService> {
+export async function privateEngine({
+  ownNetwork = false,
+  images = [] as string[],
+} = {}): Promise<PrivateService> {
   const settings: Env = ownNetwork ? { SWEEPYARD_OWN_NETWORK: "1" } : {};
-  return privateService("engine", ["copy-image", await runnerImage()], settings);
+  return privateService("engine", ["copy-images", await runnerImage(), ...images], settings);
 }

@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { InputError, messageOf } from "../errors.ts";
+import { packageRoot } from "../package-root.ts";
+import { caseFileSchema, historyFileSchema } from "../suite/native/case-file.ts";
+import { sweepFileSchema } from "../suite/native/sweep-file.ts";
+
+const starter = join(packageRoot, "orchestrator/setup/starter");
+
+const schemas = { sweep: sweepFileSchema, case: caseFileSchema, history: historyFileSchema };
+
+/** The models that the starter's sweep.yaml lists, commented out. */
+export type StarterModel = "sonnet" | "gpt" | "dry";
+
+/** Writes the starter suite, and returns its paths. It writes nothing if any of them is taken. */
+export function initSuite(folder: string, model: StarterModel): string[] {
+  const files = starterFiles(model);
+  const paths = [...files.keys()].map((path) => join(folder, path));
+  const taken = paths.find((path) => existsSync(path));
+  if (taken) throw new InputError(`${taken} exists. Give \`init\` a new folder.`);
+  try {
+    for (const [path, text] of files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), text, { flag: "wx" });
+    }
+  } catch (cause) {
+    throw new InputError(`Cannot write a suite in ${folder}: ${messageOf(cause)}.`, { cause });
+  }
+  return paths;
+}
+
+function starterFiles(model: StarterModel): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const path of readdirSync(starter, { recursive: true, encoding: "utf8" }).sort()) {
+    if (statSync(join(starter, path)).isDirectory()) continue;
+    const text = readFileSync(join(starter, path), "utf8");
+    files.set(path, path === "sweep.yaml" ? text.replace(`# ${model}:`, `${model}:`) : text);
+  }
+  for (const [name, schema] of Object.entries(schemas)) {
+    // Draft 7 is the one that every editor's YAML support reads.
+    const json = z.toJSONSchema(schema, { io: "input", target: "draft-7" });
+    files.set(`schemas/${name}.json`, `${JSON.stringify(json, undefined, 2)}\n`);
+  }
+  return files;
+}

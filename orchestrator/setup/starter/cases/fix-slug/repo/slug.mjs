@@ -1,0 +1,1 @@
+export const slug = (title) => title.toLowerCase().replace(/[^a-z0-9]+/, "-");

@@ -5,6 +5,17 @@ const literal = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export const expectationSchema = z.union([literal, z.array(literal)]);
 export type Expectation = z.infer<typeof expectationSchema>;
 
+/** `abort`: the agent broke the mock's terms. `fault`: the mock itself could not answer. */
+const mockAnswerSchema = z.object({
+  verdict: z.enum(["ok", "tool_error", "abort", "fault"]),
+  output: z.string(),
+});
+export type MockAnswer = z.infer<typeof mockAnswerSchema>;
+
+export const recordingSchema = mockAnswerSchema.extend({
+  input: z.record(z.string(), z.unknown()),
+});
+
 export const mockToolSchema = z.object({
   name: z.string(),
   description: z.string(),
@@ -16,6 +27,8 @@ export const mockToolSchema = z.object({
   expect: z.record(z.string(), expectationSchema),
   error: z.boolean(),
   abortWhen: z.string().optional(),
+  /** Each answers the same input again, in place of the model. */
+  recordings: z.array(recordingSchema),
 });
 export type MockTool = z.infer<typeof mockToolSchema>;
 
@@ -38,13 +51,15 @@ export const mocksSchema = z.object({
 });
 export type Mocks = z.infer<typeof mocksSchema>;
 
-export const mockCallSchema = z.object({
+export const mockCallSchema = recordingSchema.extend({
   type: z.literal("mock-call"),
   server: z.string(),
   tool: z.string(),
-  input: z.record(z.string(), z.unknown()),
-  /** `abort`: the agent broke the mock's terms. `fault`: the mock itself could not answer. */
-  verdict: z.enum(["ok", "tool_error", "abort", "fault"]),
-  output: z.string(),
 });
 export type MockCall = z.infer<typeof mockCallSchema>;
+
+/** The pattern that an expectation spells as `/source/flags`, if it spells one. */
+export function expectedPattern(expectation: Expectation): RegExp | undefined {
+  const [, source, flags] = /^\/(.+)\/([is]*)$/s.exec(String(expectation)) ?? [];
+  return typeof expectation === "string" && source ? new RegExp(source, flags) : undefined;
+}

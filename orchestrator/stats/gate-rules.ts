@@ -27,3 +27,21 @@ export const gateRulesSchema = z.strictObject({
     .describe("Compare with `against` although cases, checks or hosts differ."),
 });
 export type GateRules = z.infer<typeof gateRulesSchema>;
+
+export const rulingSchema = z.object({
+  rule: z.string(),
+  outcome: z.enum(["pass", "fail", "insufficient"]),
+  reason: z.string(),
+});
+export type Ruling = z.infer<typeof rulingSchema>;
+
+export function outcomeOf({
+  passes,
+  fails,
+}: {
+  passes: boolean;
+  fails: boolean;
+}): Ruling["outcome"] {
+  if (fails) return "fail";
+  return passes ? "pass" : "insufficient";
+}

@@ -1,0 +1,1 @@
+export { startGithub } from "../github/server.ts";

@@ -33,7 +33,7 @@ services:
         - CMD
         - node
         - -e
-        - fetch("http://127.0.0.1:9464/healthz").then(({ ok }) => process.exit(ok ? 0: 1))
+        - fetch("http://127.0.0.1:9464/healthz").then((answer) => process.exit(+!answer.ok))
       interval: 10s
       start_period: 1m
     # SIGTERM lets the sessions in flight finish. They are paid for.

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import Docker from "dockerode";
 import { pack } from "tar-stream";
 import { messageOf, ServiceError } from "../errors.ts";
@@ -43,7 +44,8 @@ async function build(name: string, options: BuildOptions): Promise<void> {
   for (const [path, content] of imageSources()) context.entry({ name: path }, content);
   context.finalize();
 
-  const output = await new Docker({ timeout: silenceLimitMs }).buildImage(context, {
+  const docker = new Docker({ timeout: silenceLimitMs });
+  const output = await docker.buildImage(Readable.from(context), {
     t: name,
     dockerfile,
     buildargs: baseImage ? { BASE_IMAGE: baseImage } : {},

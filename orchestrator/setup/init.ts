@@ -5,19 +5,32 @@ import { InputError, messageOf } from "../errors.ts";
 import { packageRoot } from "../package-root.ts";
 import { caseFileSchema, historyFileSchema } from "../suite/native/case-file.ts";
 import { sweepFileSchema } from "../suite/native/sweep-file.ts";
+import { tell } from "../terminal.ts";
+import { keysPresent } from "./keys.ts";
 
 const starter = join(packageRoot, "orchestrator/setup/starter");
 
 const schemas = { sweep: sweepFileSchema, case: caseFileSchema, history: historyFileSchema };
 
 /** The models that the starter's sweep.yaml lists, commented out. */
-export type StarterModel = "sonnet" | "gpt" | "dry";
+type StarterModel = "sonnet" | "gpt" | "dry";
 
-/** Writes the starter suite, and returns its paths. It writes nothing if any of them is taken. */
-export function initSuite(folder: string, model: StarterModel): string[] {
-  const files = starterFiles(model);
-  const paths = [...files.keys()].map((path) => join(folder, path));
-  const taken = paths.find((path) => existsSync(path));
+export function init(folder: string): void {
+  const keys = keysPresent(process.env);
+  const model = keys.anthropic ? "sonnet" : keys.openai ? "gpt" : "dry";
+  writeAll(folder, starterFiles(model));
+  tell(`Wrote a suite in ${folder}, with two cases and two arms.`);
+  tell(
+    model === "dry"
+      ? "No provider's key is set, so it plays scripts. For a real model, edit sweep.yaml."
+      : `It runs the model "${model}", under the cap in sweep.yaml. --rehearse costs nothing.`,
+  );
+  tell(`Next: sweepyard run ${folder}`);
+}
+
+/** Writes nothing if any path is taken. */
+function writeAll(folder: string, files: Map<string, string>): void {
+  const taken = [...files.keys()].map((path) => join(folder, path)).find(existsSync);
   if (taken) throw new InputError(`${taken} exists. Give \`init\` a new folder.`);
   try {
     for (const [path, text] of files) {
@@ -27,7 +40,6 @@ export function initSuite(folder: string, model: StarterModel): string[] {
   } catch (cause) {
     throw new InputError(`Cannot write a suite in ${folder}: ${messageOf(cause)}.`, { cause });
   }
-  return paths;
 }
 
 function starterFiles(model: StarterModel): Map<string, string> {

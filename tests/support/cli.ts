@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { packageRoot } from "../../orchestrator/package-root.ts";
 import { tempFolder } from "./folders.ts";
@@ -27,6 +28,8 @@ export interface RunningCli {
   readonly stdout: string;
   readonly stderr: string;
   done: Promise<CliResult>;
+  /** Waits until standard error matches. Fails if the command ends first. */
+  until(pattern: RegExp): Promise<void>;
   /** Sends a signal without waiting. */
   kill(signal: NodeJS.Signals): void;
   /** Sends a signal, and waits for the end. */
@@ -65,6 +68,12 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
   });
   return Object.assign(output, {
     done,
+    until: async (pattern: RegExp) => {
+      while (!pattern.test(output.stderr)) {
+        if (!children.has(child)) throw new Error(`Ended before ${pattern}:\n${output.stderr}`);
+        await Promise.race([once(child.stderr, "data"), done]);
+      }
+    },
     kill: (signal: NodeJS.Signals) => void child.kill(signal),
     stop: (signal: NodeJS.Signals = "SIGTERM") => {
       child.kill(signal);

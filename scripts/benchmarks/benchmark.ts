@@ -1,0 +1,24 @@
+export interface Figure {
+  name: string;
+  value: number;
+  unit: string;
+  atMost?: number;
+  atLeast?: number;
+}
+
+export interface Benchmark {
+  defaultSize: number;
+  /** What the size counts. */
+  sizeOf: string;
+  run(size: number): Promise<Figure[]>;
+}
+
+export async function elapsedMs(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}

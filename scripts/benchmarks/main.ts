@@ -1,0 +1,45 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Argument, program } from "commander";
+import { positiveInteger } from "../../orchestrator/cli/options.ts";
+import { exitCodes } from "../../orchestrator/errors.ts";
+import { print } from "../../orchestrator/terminal.ts";
+import { killLeftoverClis } from "../../tests/support/cli.ts";
+import type { Benchmark, Figure } from "./benchmark.ts";
+import { sessions } from "./sessions.ts";
+import { slots } from "./slots.ts";
+import { startUp } from "./start-up.ts";
+
+const benchmarks: Record<string, Benchmark> = { sessions, slots, "start-up": startUp };
+
+function printFigure({ name, value, unit, atMost, atLeast }: Figure): void {
+  const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
+  if (!met) process.exitCode = exitCodes.failed;
+  const target = atMost ? `at most ${atMost}` : atLeast && `at least ${atLeast}`;
+  const verdict = target ? `${target}: ${met ? "met" : "MISSED"}` : "";
+  print(
+    `  ${name.padEnd(44)}${value.toFixed(2).padStart(9)} ${unit.padEnd(3)} ${verdict}`.trimEnd(),
+  );
+}
+
+program
+  .name("scripts/bench")
+  .addArgument(new Argument("[names...]", "default: all").choices(Object.keys(benchmarks)))
+  .option("--size <n>", "in place of each benchmark's own", positiveInteger)
+  .parse();
+
+const folder = mkdtempSync(join(tmpdir(), "sweepyard-bench-"));
+process.env.SWEEPYARD_TEST_FOLDER = folder;
+try {
+  print(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+  for (const [name, benchmark] of Object.entries(benchmarks)) {
+    if (program.args.length > 0 && !program.args.includes(name)) continue;
+    const size: number = program.opts().size ?? benchmark.defaultSize;
+    print(`${name}: ${size} ${benchmark.sizeOf}`);
+    for (const figure of await benchmark.run(size)) printFigure(figure);
+  }
+} finally {
+  killLeftoverClis();
+  rmSync(folder, { recursive: true, force: true });
+}

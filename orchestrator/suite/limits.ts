@@ -4,6 +4,7 @@ export const limits = {
   nesting: 64,
   /** Values in a YAML file, once its aliases are written out. */
   yamlValues: 200_000,
+  yamlAliases: 1_000,
   nameLength: 120,
   treeFiles: 200_000,
   treeBytes: 4 * 1024 ** 3,

@@ -19,6 +19,8 @@ export const checkSchema = z.object({
   critical: z.boolean(),
   /** The only arms that it applies to. It is `n/a` in the others. */
   arms: z.array(z.string()).optional(),
+  /** Other checks of the same case, which must pass for this one to count. */
+  requires: z.array(z.string()).optional(),
   /** As written. The check type's own schema parses them when grading. */
   options: z.record(z.string(), z.unknown()),
   /** The tree that each of the check type's `paths` options names. */

@@ -30,13 +30,17 @@ async function addEntries(pack: Pack, files: Files): Promise<void> {
     } else if (entry.kind === "link") {
       pack.entry({ ...header, type: "symlink", linkname: entry.target });
     } else {
-      const sink = pack.entry({ ...header, size: entry.size, mode: entry.executable ? 0o755 : 0o644 });
+      const sink = pack.entry({
+        ...header,
+        size: entry.size,
+        mode: entry.executable ? 0o755 : 0o644,
+      });
       // A fault reaches the caller through the pack.
       sink.on("error", () => {});
       for await (const chunk of chunksOf(entry)) {
         if (!sink.write(chunk)) await once(sink, "drain");
       }
-      await once(sink.end(), "close");
+      await once(sink.end(undefined), "close");
     }
   }
   pack.finalize();
@@ -68,14 +72,16 @@ async function* gzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> 
 export async function packTree(files: Files, destination: string): Promise<void> {
   const pack = tar.pack();
   addEntries(pack, files).catch((fault) => pack.destroy(fault));
-  await pipeline(gzip(pack), createWriteStream(destination));
+  await pipeline(gzip(pack as AsyncIterable<Buffer>), createWriteStream(destination));
 }
 
 /** Holds the whole tree in memory. */
 export async function unpackTree(file: string): Promise<Files> {
   const files: Files = new Map();
   const extract = tar.extract();
-  pipeline(createReadStream(file), createGunzip(), extract).catch((fault) => extract.destroy(fault));
+  pipeline(createReadStream(file), createGunzip(), extract).catch((fault) =>
+    extract.destroy(fault),
+  );
   for await (const member of extract) {
     const { name, type, linkname, mode = 0 } = member.header;
     const content = await buffer(member);

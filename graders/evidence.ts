@@ -27,3 +27,8 @@ export class Unsettled extends Error {}
 
 /** A service or the budget failed the check. It is `unknown` until the next `score`. */
 export class Unavailable extends Error {}
+
+/** For a verdict that rests on something not having happened. */
+export function requireWholeRecord({ complete }: Evidence): void {
+  if (!complete) throw new Unsettled("The record ends early, so more might have happened.");
+}

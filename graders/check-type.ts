@@ -28,6 +28,8 @@ export interface Question {
   model: string;
   system: string;
   prompt: string;
+  /** `data` is in base64. */
+  images?: { mediaType: string; data: string }[];
   maxTokens: number;
 }
 

@@ -16,7 +16,7 @@ export async function unpack(archive: Buffer): Promise<Map<string, Buffer>> {
     const path = name.replace(/^\.\//, "");
     const isFile = (type === "file" || type === "symlink") && !/^\/|(^|\/)\.\.(\/|$)/.test(path);
     const chunks: Buffer[] = type === "symlink" ? [Buffer.from(linkname ?? "")] : [];
-    content.on("data", (chunk) => chunks.push(chunk));
+    content.on("data", (chunk) => chunks.push(chunk as Buffer));
     content.on("error", next);
     content.on("end", () => {
       if (isFile) files.set(path, Buffer.concat(chunks));

@@ -13,22 +13,26 @@ const answerSchema = z.object({
 });
 const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
 
-const requests = {
-  anthropic: (model: string, { system, prompt, maxTokens }: Question) => ({
-    path: "/v1/messages",
-    body: { model, system, max_tokens: maxTokens, messages: [{ role: "user", content: prompt }] },
-  }),
-  openai: (model: string, { system, prompt, maxTokens }: Question) => ({
-    path: "/v1/responses",
-    body: {
-      model,
-      instructions: system,
-      max_output_tokens: maxTokens,
-      store: false,
-      input: [{ role: "user", content: prompt }],
-    },
-  }),
-};
+function messagesRequest(model: string, { system, prompt, images = [], maxTokens }: Question) {
+  const pictures = images.map(({ mediaType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data },
+  }));
+  const messages = [{ role: "user", content: [...pictures, { type: "text", text: prompt }] }];
+  return { path: "/v1/messages", body: { model, system, max_tokens: maxTokens, messages } };
+}
+
+function responsesRequest(model: string, { system, prompt, images = [], maxTokens }: Question) {
+  const pictures = images.map(({ mediaType, data }) => ({
+    type: "input_image",
+    image_url: `data:${mediaType};base64,${data}`,
+  }));
+  const input = [{ role: "user", content: [...pictures, { type: "input_text", text: prompt }] }];
+  const body = { model, instructions: system, max_output_tokens: maxTokens, store: false, input };
+  return { path: "/v1/responses", body };
+}
+
+const requests = { anthropic: messagesRequest, openai: responsesRequest };
 
 /** Asks through the gateway, so that a judge's calls count toward the sweep's budget. */
 export function judgeThrough(

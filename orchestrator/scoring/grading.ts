@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isJudge } from "../../graders/judge-model.ts";
 import type { Plan } from "../plan/plan.ts";
 import { hashOf } from "../store/hash.ts";
 import { sweepPrefix } from "../store/layout.ts";
@@ -50,7 +51,7 @@ export interface GradedCase extends Pick<Case, "stage" | "scripts"> {
 export function gradedCase(task: Case, grading: Pick<Grading, "judge" | "liveJudge">): GradedCase {
   const checks = task.checks.map((check) => {
     const { type, inputs } = check;
-    const options = type === "judge" ? { model: grading.judge, ...check.options } : check.options;
+    const options = isJudge(type) ? { model: grading.judge, ...check.options } : check.options;
     const definition = hashOf({ type, options, inputs, fixture: task.stage.fixture.tree });
     return { check, options, definition };
   });

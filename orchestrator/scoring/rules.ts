@@ -1,3 +1,4 @@
+import { isJudge } from "../../graders/judge-model.ts";
 import type { Grade } from "../../graders/verdict.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Check } from "../suite/suite.ts";
@@ -35,15 +36,11 @@ export function sessionOf(plan: Plan, receipt: Receipt): Session {
 }
 
 /** The grade of a check that is not to be run on this session. */
-export function gradeWithoutEvidence(
-  task: GradedCase,
-  check: Check,
-  session: Session,
-): Grade | undefined {
+function gradeWithoutEvidence(task: GradedCase, check: Check, session: Session): Grade | undefined {
   if (check.arms && !check.arms.includes(session.arm)) {
     return { verdict: "n/a", reason: `It applies only to ${check.arms.join(", ")}.` };
   }
-  if (check.type !== "judge" || !session.scripted || task.liveJudge) return undefined;
+  if (!isJudge(check.type) || !session.scripted || task.liveJudge) return undefined;
   const script = task.scripts.find(({ name }) => name === session.script);
   if (!script || session.status !== "completed") {
     return { verdict: "unknown", reason: "Scripted: no judge was asked.", scripted: true };
@@ -89,6 +86,19 @@ export function applyRules(
   return verdicts;
 }
 
+/** A judge is not paid for a grade that a failed requirement would override. */
+export function isMoot(
+  task: GradedCase,
+  session: Session,
+  { check }: DefinedCheck,
+  find: (check: DefinedCheck) => Graded | undefined,
+): boolean {
+  if (gradeWithoutEvidence(task, check, session)) return true;
+  if (!isJudge(check.type) || !check.requires) return false;
+  const verdict = applyRules(task, session, "keep", find).find((one) => one.check === check);
+  return verdict?.overriddenBy === "requires" && verdict.grade?.verdict === "fail";
+}
+
 function testsTheWork({ axis, type }: Check): boolean {
   return axis === "correctness" && (type === "command" || type === "tests");
 }
@@ -99,12 +109,12 @@ function applyRequires(verdicts: CheckVerdict[]): void {
     if (!unvisited.delete(verdict)) return verdict;
     const needed = verdicts.filter(({ check }) => verdict.check.requires?.includes(check.name));
     for (const { check, grade, retry } of needed.map(settle)) {
-      if (!verdict.grade || verdict.grade.verdict === "fail") break;
+      if (verdict.grade?.verdict === "fail") break;
       const needs = grade?.verdict ?? "unknown";
       if (needs === "fail") {
         const reason = `It requires ${check.name}, which failed.`;
         override(verdict, "requires", { verdict: "fail", reason });
-      } else if (needs === "unknown" && verdict.grade.verdict === "pass") {
+      } else if (needs === "unknown" && verdict.grade?.verdict === "pass") {
         const reason = `It requires ${check.name}, which is unknown.`;
         override(verdict, "requires", { verdict: "unknown", reason });
         verdict.retry = retry || !grade;

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import pMap from "p-map";
+import { isJudge } from "../../graders/judge-model.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -17,7 +18,7 @@ import {
 } from "./grade-session.ts";
 import { type DefinedCheck, type GradedCase, gradedCases, readGrading } from "./grading.ts";
 import { readEvidence, UnreadableEvidence } from "./read-evidence.ts";
-import { gradeWithoutEvidence, sessionOf } from "./rules.ts";
+import { isMoot, sessionOf } from "./rules.ts";
 import { type StoredVerdict, storedVerdicts } from "./stored-verdicts.ts";
 
 export interface ScoringRun {
@@ -64,11 +65,13 @@ async function findWork(store: Store, plan: Plan, receipts: readonly Receipt[]) 
     const task = cases.get(receipt.case);
     const evidence = receipt.evidence?.sha256;
     if (!task || !evidence || !["completed", "curtailed"].includes(receipt.status)) return [];
+    const find = ({ definition }: DefinedCheck) => stored.find(evidence, definition);
     const checks = task.checks.filter((defined) => {
-      if (gradeWithoutEvidence(task, defined.check, sessionOf(plan, receipt))) return false;
-      const verdict = stored.find(evidence, defined.definition);
-      return !verdict || verdict.retry || verdict.version < versionOf(defined);
+      const verdict = find(defined);
+      if (verdict && !verdict.retry && verdict.version >= versionOf(defined)) return false;
+      return !isMoot(task, sessionOf(plan, receipt), defined, find);
     });
+    checks.sort((a, b) => Number(isJudge(a.check.type)) - Number(isJudge(b.check.type)));
     return checks.length > 0 ? [{ receipt, evidence, task, checks }] : [];
   });
   return { work, stored };
@@ -108,21 +111,24 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
           ...unknownFrom(error, error instanceof UnreadableEvidence),
         }),
     );
-    let settled = 0;
+    const fresh = new Map<string, CheckGrade>();
+    const find = ({ definition }: DefinedCheck) =>
+      fresh.get(definition) ?? stored.find(evidence, definition);
     for (const defined of checks) {
       const { check, definition } = defined;
+      if (fresh.has(definition) || isMoot(task, sessionOf(plan, receipt), defined, find)) continue;
       const result = await grader(defined);
+      fresh.set(definition, result);
       const isPaid = result.grade.votes !== undefined;
       // A command that the signal killed says nothing about the session.
       if (signal.aborted && !isPaid) return;
       const names = { session: receipt.id, check: check.name };
       unsaved.push({ format: 1, evidence, definition, ...names, ...result });
       if (result.retry) reasons.add(result.grade.reason);
-      else settled++;
       const isDue = unsaved.length >= verdictsInBatch || Date.now() - savedAt > longestUnsavedMs;
       if (isPaid || isDue) await save();
     }
-    if (settled === checks.length) graded++;
+    if (![...fresh.values()].some(({ retry }) => retry)) graded++;
   }
 
   const largest = work.reduce(

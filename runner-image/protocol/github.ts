@@ -176,8 +176,6 @@ export const remoteEventSchemas = [
     /** `unsupported` is a gap in the instrument: the real GitHub might have answered. */
     outcome: z.enum(["ok", "refused", "unsupported"]),
     reason: z.string().optional(),
-    /** The issue or pull request that it wrote to. */
-    number: number.optional(),
   }),
 ] as const;
 export type RemoteEvent = z.infer<(typeof remoteEventSchemas)[number]>;

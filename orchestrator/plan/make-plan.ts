@@ -1,58 +1,74 @@
-import { unsafeUniformIntDistribution, xoroshiro128plus } from "pure-rand";
 import { protocolVersion } from "../../runner-image/protocol/request.ts";
 import { InputError } from "../errors.ts";
 import { productVersion } from "../package-root.ts";
+import { seededRandom } from "../stats/bootstrap.ts";
 import { limits } from "../suite/limits.ts";
-import type { Case, Suite } from "../suite/suite.ts";
+import type { Suite } from "../suite/suite.ts";
 import type { Plan } from "./plan.ts";
 
-function armsOf(suite: Suite, task: Case): number[] {
-  return suite.arms.flatMap(({ name }, index) => ((task.arms?.includes(name) ?? true) ? index : []));
+/** The arms of one case and model, by their places in the suite's lists. */
+interface Block {
+  caseIndex: number;
+  modelIndex: number;
+  arms: number[];
+  reps: number;
 }
 
-/** Refuses a count above the limit. */
-export function countCells(suite: Suite): number {
-  const count = suite.cases
-    .map((task) => armsOf(suite, task).length * suite.models.length * (task.reps ?? suite.reps))
-    .reduce((sum, cells) => sum + cells, 0);
-  if (count <= limits.cells) return count;
-  throw new InputError(
-    `${suite.name} has ${count} cells, and the limit is ${limits.cells}. Lower --reps, or split it.`,
-  );
+function placesOf(all: { name: string }[], only: string[] | undefined): number[] {
+  return all.flatMap(({ name }, index) => (!only || only.includes(name) ? index : []));
 }
 
-/** Fisher and Yates's shuffle, in place. */
-function shuffler(seed: number): <Item>(items: Item[]) => Item[] {
-  const generator = xoroshiro128plus(seed);
-  // Nearby seeds start out alike.
-  generator.unsafeJump?.();
-  return <Item>(items: Item[]) => {
-    for (let last = items.length - 1; last > 0; last--) {
-      const picked = unsafeUniformIntDistribution(0, last, generator);
-      [items[last], items[picked]] = [items[picked] as Item, items[last] as Item];
+/** Refuses a sweep above the limit. */
+function blocksOf(suite: Suite): Block[] {
+  let cells = 0;
+  return suite.cases.flatMap((task, caseIndex) => {
+    const arms = placesOf(suite.arms, task.arms);
+    const models = placesOf(suite.models, task.models);
+    const reps = task.reps ?? suite.reps;
+    cells += arms.length * models.length * reps;
+    if (cells > limits.cells) {
+      throw new InputError(
+        `${suite.name} has more than ${limits.cells} cells. Lower --reps, or split it.`,
+      );
     }
-    return items;
-  };
+    return models.map((modelIndex) => ({ caseIndex, modelIndex, arms, reps }));
+  });
 }
 
-/** Rep by rep, in blocks of all the arms of one case and model, so that any start of it is fair. */
+export function countCells(suite: Suite): number {
+  return blocksOf(suite).reduce((sum, { arms, reps }) => sum + arms.length * reps, 0);
+}
+
+/** Fisher and Yates's shuffle. */
+function shuffled<Item>(original: readonly Item[], random: () => number): Item[] {
+  const items = [...original];
+  for (let last = items.length - 1; last > 0; last--) {
+    const picked = Math.floor(random() * (last + 1));
+    [items[last], items[picked]] = [items[picked] as Item, items[last] as Item];
+  }
+  return items;
+}
+
+/** Rep by rep and block by block, so that a sweep that stops early is still a fair comparison. */
 function orderCells(suite: Suite): Plan["cells"] {
-  const shuffle = shuffler(suite.seed);
-  let blocks = suite.cases.flatMap((task, caseIndex) => {
-    const [arms, reps] = [armsOf(suite, task), task.reps ?? suite.reps];
-    return suite.models.map((_, modelIndex) => ({ caseIndex, modelIndex, arms, reps }));
-  });
+  const random = seededRandom(suite.seed);
   const cells: Plan["cells"] = [];
+  let blocks = blocksOf(suite);
   for (let rep = 1; blocks.length > 0; rep++) {
-    for (const { caseIndex, modelIndex, arms } of shuffle(blocks)) {
-      for (const armIndex of shuffle([...arms])) cells.push([caseIndex, armIndex, modelIndex, rep]);
+    for (const { caseIndex, modelIndex, arms } of shuffled(blocks, random)) {
+      for (const arm of shuffled(arms, random)) cells.push([caseIndex, arm, modelIndex, rep]);
     }
     blocks = blocks.filter(({ reps }) => reps > rep);
   }
   return cells;
 }
 
-function requireScripts(suite: Suite, rehearse: boolean): void {
+export function requireRunnable(suite: Suite, rehearse: boolean): void {
+  if (suite.models.length === 0) {
+    throw new InputError(`${suite.name} names no model. Give one with --model HOST:MODEL.`);
+  }
+  if (countCells(suite) === 0) throw new InputError(`No case of ${suite.name} runs in these arms.`);
+
   const player = rehearse ? "a rehearsal" : "the scripted host";
   const plays = rehearse || suite.models.some(({ host }) => host === "scripted");
   const bare = plays && suite.cases.find(({ scripts }) => scripts.length === 0);
@@ -62,11 +78,7 @@ function requireScripts(suite: Suite, rehearse: boolean): void {
 }
 
 export function makePlan(suite: Suite, run: Pick<Plan, "id" | "rehearse" | "sandbox">): Plan {
-  if (suite.models.length === 0) {
-    throw new InputError(`${suite.name} names no model. Give one with --model HOST:MODEL.`);
-  }
-  if (countCells(suite) === 0) throw new InputError(`No case of ${suite.name} runs in these arms.`);
-  requireScripts(suite, run.rehearse);
+  requireRunnable(suite, run.rehearse);
   return {
     ...suite,
     format: 1,

@@ -11,6 +11,9 @@ export const defaultLimits: Limits = {
   diskMb: 2048,
 };
 
+export const hostPattern = /^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/;
+export const hostAdvice = "Give a host's name, such as example.org";
+
 export type AgentDraft = Pick<Agent, "host"> & Partial<Agent>;
 
 function providerOf({ host, model = "", provider }: AgentDraft): Agent["provider"] {

@@ -6,6 +6,8 @@ import type { Suite } from "./suite.ts";
 export interface SuiteFormat {
   /** The files that it is recognised by, for the error when no format is. */
   files: string;
+  /** It reads `--model` itself, and the models that it returns stand. */
+  ownsModels?: boolean;
   recognises(path: string): boolean;
   /** Selects its cases with `selectCases`. The caller applies the other options. */
   load(path: string, blobs: FrozenBlobs, options: SuiteOptions): Promise<Suite>;

@@ -25,7 +25,10 @@ export async function loadSuite(path: string, options: SuiteOptions = {}): Promi
         `${path} is not a suite. Looked for: ${expected}. \`sweepyard init\` writes one.`,
       );
     }
-    return { suite: applyOptions(await format.load(realPath, blobs, options), options), blobs };
+    const settings = { ...options, reps: options.reps ?? options.runs };
+    const suite = await format.load(realPath, blobs, settings);
+    const model = format.ownsModels ? [] : options.model;
+    return { suite: applyOptions(suite, { ...settings, model }), blobs };
   } catch (fault) {
     blobs.close();
     throw fault instanceof Error && "syscall" in fault ? blame(whereIs(path), fault) : fault;

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { SuiteOptions } from "../cli/suite-options.ts";
-import { modelFromFlag } from "./agent.ts";
+import { hostAdvice, hostPattern, modelFromFlag } from "./agent.ts";
 import { requireKnown } from "./checks.ts";
 import { limits } from "./limits.ts";
 import type { Case, Suite } from "./suite.ts";
@@ -39,9 +39,16 @@ export function applyOptions(suite: Suite, options: SuiteOptions): Suite {
   const { reps } = options;
   if (reps && reps > limits.reps) throw whereIs("--reps").error(`The limit is ${limits.reps}.`);
   const models = [...new Set(options.model)].map((text) => modelFromFlag(text, suite.models));
+  const { allowHost = [] } = options;
+  const badHost = allowHost.find((host) => !hostPattern.test(host));
+  if (badHost !== undefined) throw whereIs(`--allow-host ${badHost}`).error(`${hostAdvice}.`);
+  const cases = suite.cases.map((task) => {
+    const network = [...new Set([...task.stage.network, ...allowHost])];
+    return { ...task, reps: reps ? undefined : task.reps, stage: { ...task.stage, network } };
+  });
   return {
     ...suite,
-    cases: reps ? suite.cases.map((task) => ({ ...task, reps: undefined })) : suite.cases,
+    cases,
     arms: suite.arms.filter(({ name }) => kept.includes(name)),
     baseline: kept.includes(suite.baseline) ? suite.baseline : (kept[0] ?? suite.baseline),
     models: models.length > 0 ? models : suite.models,

@@ -6,6 +6,8 @@ import {
   stageSchema,
   stepSchema,
 } from "../../runner-image/protocol/request.ts";
+import { gateRulesSchema } from "../stats/gate-rules.ts";
+import { barSchema } from "./formats/bar-schema.ts";
 
 // The one model that every format loads into. It is frozen: it holds hashes, and no paths to read.
 
@@ -44,6 +46,8 @@ export const caseSchema = z.object({
   reps: z.number().int().positive().optional(),
   /** The only arms that run it. */
   arms: z.array(z.string()).optional(),
+  /** The only models that run it. */
+  models: z.array(z.string()).optional(),
   stage: stageSchema,
   checks: z.array(checkSchema),
   scripts: z.array(scriptSchema),
@@ -132,5 +136,11 @@ export const suiteSchema = z.object({
     openai: providerSettingsSchema.optional(),
   }),
   prices: z.record(z.string(), priceSchema),
+  /** What `gate` asks by default. */
+  gate: gateRulesSchema.optional(),
+  /** Another tool's own rule for passing. */
+  bar: barSchema.optional(),
+  /** What another tool's format needs to write its own result file. */
+  details: z.record(z.string(), z.unknown()).optional(),
 });
 export type Suite = z.infer<typeof suiteSchema>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { hostAdvice, hostPattern } from "../agent.ts";
 import { limits } from "../limits.ts";
 
 export const nameField = z
@@ -79,11 +80,7 @@ export const sandboxFields = z.object({
     .optional()
     .describe("An image's name, or a folder with a Dockerfile. The runner is added to it."),
   network: z
-    .array(
-      z
-        .string()
-        .regex(/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/, "Give a host's name, such as example.org"),
-    )
+    .array(z.string().regex(hostPattern, hostAdvice))
     .optional()
     .describe("The hosts that the agent may reach. Default: none."),
 });

@@ -124,6 +124,7 @@ async function load(path: string, blobs: FrozenBlobs, options: SuiteOptions): Pr
   const baseline = file.baseline ?? armNames[0];
   if (!baseline) throw place.at("arms").error("A sweep needs at least one arm.");
   requireKnown(place.at("baseline"), "arm", [baseline], armNames);
+  requireKnown(place.at("gate", "arms"), "arm", file.gate?.arms, armNames);
 
   const drafts = await readCases(file, place, freezer, options);
   const arms = await pMap(armEntries, (entry) => freezeArm(entry, freezer, models), {
@@ -131,11 +132,13 @@ async function load(path: string, blobs: FrozenBlobs, options: SuiteOptions): Pr
   });
   const isWhole = !(file.holdout && options.split === "public");
   for (const arm of arms) requireArmFits(arm, drafts, place.at("arms", arm.name), isWhole);
-  const cases = await freezeEach(selectCases(drafts, options), (draft) => freezeCase(draft, armNames));
+  const cases = await freezeEach(selectCases(drafts, options), (draft) =>
+    freezeCase(draft, armNames),
+  );
 
-  const { reps, seed, onCurtailed, judge, budget, providers, prices } = file;
+  const { reps, seed, onCurtailed, judge, gate, budget, providers, prices } = file;
   const name = file.name ?? basename(place.folder);
-  const settings = { reps, seed, baseline, onCurtailed, judge, budget, providers, prices };
+  const settings = { reps, seed, baseline, onCurtailed, judge, gate, budget, providers, prices };
   return { name, origin: "native", cases, arms, models, ...settings };
 }
 

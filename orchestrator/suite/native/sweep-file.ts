@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hashSchema, hostSchema } from "../../../runner-image/protocol/request.ts";
+import { gateRulesSchema } from "../../stats/gate-rules.ts";
 import { limits } from "../limits.ts";
 import { budgetSchema, capSchema, priceSchema, providerSettingsSchema } from "../suite.ts";
 import {
@@ -105,6 +106,7 @@ export const sweepFileSchema = z
       .enum(["keep", "replace", "fail"])
       .default("keep")
       .describe("What becomes of a session that hits a limit."),
+    gate: gateRulesSchema.optional().describe("What `sweepyard gate` asks by default."),
     budget: budgetField.default({}).describe("Caps in dollars (`usd`), `calls` or `tokens`."),
     providers: z
       .strictObject({ anthropic: providerField, openai: providerField })

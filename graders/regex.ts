@@ -14,6 +14,8 @@ const options = sourceSchema
       .regex(/^[gimsuv]*$/, "Expected some of the flags i, m, s, u and v")
       .optional(),
     absent: z.boolean().optional(),
+    /** The fixture matches on purpose: the check is that it still does. */
+    kept: z.boolean().optional(),
   })
   .superRefine(checkSource)
   .superRefine(checkRange)
@@ -39,10 +41,11 @@ export const regexCheck: CheckType<Options> = {
     return gradeCount({ ...read, count, found }, atLeastOne({ min, max: absent ? 0 : max }));
   },
 
-  async lint(untouched, { pattern, flags, file, absent, min = 1, max }) {
-    // With an upper limit, the check asks for a match to be removed or for none to be added.
-    if (!file || absent || max !== undefined) return undefined;
+  async lint(untouched, { pattern, flags, file, absent, kept, min, max }) {
+    if (!file || kept || absent || max === 0) return undefined;
     const { count } = findMatches(pattern, textOf(await untouched.after(file)), flags);
-    return count >= min ? `/${pattern}/ already matches ${file} in the untouched fixture` : undefined;
+    const { verdict } = gradeCount({ count, found: "" }, atLeastOne({ min, max }));
+    if (count === 0 || verdict !== "pass") return undefined;
+    return `/${pattern}/ already matches ${file} in the untouched fixture. If it must only stay, add kept: true.`;
   },
 };

@@ -75,9 +75,8 @@ export function findingAt(span: Span, text: string, identity = text): Finding {
 }
 
 export function nameOf(node: Node | null | undefined): string | undefined {
-  switch (node?.type) {
-    case undefined:
-      return undefined;
+  if (!node) return undefined;
+  switch (node.type) {
     case "Identifier":
       return node.name;
     case "StringLiteral":

@@ -24,7 +24,8 @@ export interface CheckVerdict {
   version?: number;
   /** The next `score` grades it again. */
   retry?: boolean;
-  /** The rule that overrode the check's own grade. */
+  /** The check's own grade, where a rule overrode it, and that rule. */
+  own?: Grade;
   overriddenBy?: "requires" | "idle" | "curtailed";
 }
 
@@ -126,6 +127,7 @@ function applyRequires(verdicts: CheckVerdict[]): void {
 }
 
 function override(verdict: CheckVerdict, rule: CheckVerdict["overriddenBy"], grade: Grade): void {
+  verdict.own ??= verdict.grade;
   verdict.grade = { ...verdict.grade, ...grade };
   verdict.overriddenBy = rule;
 }

@@ -17,7 +17,7 @@ export const gateRulesSchema = z.strictObject({
     .describe("By case, in place of `casePassRate`."),
   criticalCases: z.array(z.string()).optional().describe("Cases that every session must pass."),
   improves: z.boolean().optional().describe("Beat the baseline, on holdout cases too."),
-  noWorse: z.boolean().optional().describe("No regression against the baseline, on any split."),
+  holdsUp: z.boolean().optional().describe("No regression against the baseline, on any split."),
   against: z.string().optional().describe("No regression against the same arm in this sweep."),
   tolerance: share.optional().describe("The loss that is no regression. Default: 0.1."),
   confident: z.boolean().optional().describe("Pass only on the interval, never on the estimate."),

@@ -18,18 +18,18 @@ export interface GateEvidence {
   /** With an `unknown` row for each check of a missing or invalid session. */
   rows: readonly Row[];
   baseline?: string;
-  /** The sweep that `against` names, and each way in which it is not comparable. */
-  earlier?: { rows: readonly Row[]; changes: readonly string[] };
+  /** The sweep that `against` names, and whether it has the same cases, checks and hosts. */
+  earlier?: { rows: readonly Row[]; comparable: boolean };
 }
 
 function byArm(rows: readonly Row[]): Map<string, Group<Row>> {
   return groupBy(rows, (row) => keyOf(row.model, row.arm));
 }
 
-function against(own: Row[], before: Row[], changes: readonly string[], rules: GateRules): Ruling {
+function against(own: Row[], before: Row[], comparable: boolean, rules: GateRules): Ruling {
   const rule = `no regression against ${rules.against}`;
-  if (changes.length === 0 || rules.allowChanged) return noRegression(rule, own, before, rules);
-  const reason = `The sweeps are not comparable. ${changes.join(" ")}`;
+  if (comparable || rules.allowChanged) return noRegression(rule, own, before, rules);
+  const reason = "Their cases, checks or hosts differ. --allow-changed compares them anyway.";
   return { rule, outcome: "insufficient", reason };
 }
 
@@ -48,14 +48,14 @@ export function gate({ rows, earlier, ...evidence }: GateEvidence, rules: GateRu
     gated.flatMap((arm) => {
       const own = now.get(keyOf(model, arm)) ?? [];
       const other = (arm !== baseline && now.get(keyOf(model, baseline))) || [];
-      const splits = rules.noWorse ? groups(own, (row) => row.split) : [];
+      const splits = rules.holdsUp ? groups(own, (row) => row.split) : [];
       const found = [
         ...thresholds(own, rules),
         ...criticalChecks(own),
         ...splits.map((of) => noRegression(`no worse on ${of[0].split} cases`, of, other, rules)),
         ...(rules.improves ? [improves(own, other)] : []),
         ...(rules.against
-          ? [against(own, before.get(keyOf(model, arm)) ?? [], earlier?.changes ?? [], rules)]
+          ? [against(own, before.get(keyOf(model, arm)) ?? [], earlier?.comparable ?? true, rules)]
           : []),
       ];
       return found.map((ruling) => ({ model, arm, ...ruling }));
@@ -69,6 +69,5 @@ export function gate({ rows, earlier, ...evidence }: GateEvidence, rules: GateRu
   }
   const outcomes = new Set(rulings.map(({ outcome }) => outcome));
   const outcome = (["fail", "insufficient"] as const).find((worst) => outcomes.has(worst));
-  const notes = rules.allowChanged ? [...(earlier?.changes ?? [])] : [];
-  return { outcome: outcome ?? "pass", rules: rulings, notes };
+  return { outcome: outcome ?? "pass", rules: rulings, notes: [] };
 }

@@ -1,0 +1,64 @@
+import { InputError } from "../errors.ts";
+import type { Facet } from "../stats/arms.ts";
+import { withStore } from "../store/store.ts";
+import { readPlan } from "../sweep/read.ts";
+import { print, printJson } from "../terminal.ts";
+import { compareWithEarlier } from "./across-sweeps.ts";
+import { type Report, type ReportOptions, reportOnRows, reportOnSweep } from "./report.ts";
+import { readTrend } from "./trend.ts";
+
+export interface SourceFlags {
+  store: string;
+  rows?: string;
+}
+
+export interface ReportFlags extends SourceFlags, ReportOptions {
+  format: "text" | "json" | "md" | "html" | "junit";
+  by?: Facet[];
+}
+
+export function requireOneSource(id: string | undefined, { rows }: SourceFlags): void {
+  if ((id === undefined) === (rows === undefined)) {
+    throw new InputError("Give a sweep's id or --rows FILE, and not both.");
+  }
+}
+
+async function reportOnFile(file: string, flags: ReportFlags): Promise<Report> {
+  const { readRowsFile } = await import("./rows-file.ts");
+  const rows = await readRowsFile(file);
+  const report = reportOnRows(file, rows, flags);
+  const source = flags.recheckOf ?? flags.against;
+  if (source === undefined) return report;
+  const arms = compareWithEarlier(rows, await readRowsFile(source));
+  return {
+    ...report,
+    cautions: [
+      ...report.cautions,
+      "Rows files cannot show whether cases, checks or hosts changed.",
+    ],
+    earlier: { source, recheck: flags.recheckOf !== undefined, changes: [], arms },
+  };
+}
+
+function reportOnStored(id: string, flags: ReportFlags): Promise<Report> {
+  return withStore(flags.store, async (store) => {
+    const report = await reportOnSweep(store, await readPlan(store, id), flags);
+    if (flags.format !== "html") return report;
+    return { ...report, trend: await readTrend(store, id) };
+  });
+}
+
+export async function reportCommand(id: string | undefined, flags: ReportFlags): Promise<void> {
+  requireOneSource(id, flags);
+  const report = await (id ? reportOnStored(id, flags) : reportOnFile(flags.rows ?? "", flags));
+  switch (flags.format) {
+    case "json":
+      return printJson(report);
+    case "junit":
+      return print((await import("./junit.ts")).renderJunit(report));
+    case "html":
+      throw new InputError("This build has no HTML report.");
+    default:
+      return print((await import("./render.ts")).renderReport(report, flags.format, flags.by));
+  }
+}

@@ -1,0 +1,82 @@
+import type { Grade } from "../../graders/verdict.ts";
+import { type Cell, cellAt, type Plan } from "../plan/plan.ts";
+import { type GradedCase, gradedCases, readGrading } from "../scoring/grading.ts";
+import { type CheckVerdict, readVerdicts } from "../scoring/verdicts.ts";
+import { isGraded, type Row } from "../stats/rows.ts";
+import type { Store } from "../store/store.ts";
+import type { Check } from "../suite/suite.ts";
+import { countedAttempts } from "../sweep/counted.ts";
+import { readReceipts } from "../sweep/read.ts";
+import type { Receipt } from "../sweep/receipt.ts";
+
+/** All that a report needs of a stored sweep. */
+export interface SweepRows {
+  plan: Plan;
+  /** Every attempt. */
+  receipts: Receipt[];
+  /** The attempt that counts, for each cell that has one. */
+  counted: Receipt[];
+  /** The checks in force, by case. */
+  cases: Map<string, GradedCase>;
+  /** By the id of each completed or curtailed receipt in `counted`. */
+  verdicts: Map<string, CheckVerdict[]>;
+  /** Every check of every planned cell, by model, arm, case and rep. */
+  rows: Row[];
+}
+
+function gradeWithoutVerdict(check: Check, cell: Cell, receipt: Receipt | undefined): Grade {
+  if (check.arms && !check.arms.includes(cell.arm.name)) {
+    return { verdict: "n/a", reason: "It does not apply to this arm." };
+  }
+  if (receipt?.status === "invalid") {
+    return { verdict: "unknown", reason: `The session is invalid. ${receipt.reason ?? ""}`.trim() };
+  }
+  return { verdict: "unknown", reason: receipt ? "Not scored yet." : "No attempt counts." };
+}
+
+function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: Grade): Row {
+  const { verdict, reason, dimensions } = grade ?? gradeWithoutVerdict(check, cell, receipt);
+  return {
+    case: cell.case.id,
+    family: cell.case.family,
+    split: cell.case.split,
+    arm: cell.arm.name,
+    model: cell.model.name,
+    rep: cell.rep,
+    status: receipt?.status ?? "missing",
+    check: check.name,
+    axis: check.axis,
+    weight: check.weight,
+    verdict,
+    reason,
+    critical: check.critical,
+    preparation: cell.arm.prepare && String(cell.rep),
+    session: receipt?.id,
+    dimensions,
+  };
+}
+
+function cellsInReadingOrder(plan: Plan): Cell[] {
+  return [...plan.cells.entries()]
+    .sort(([, a], [, b]) => a[2] - b[2] || a[1] - b[1] || a[0] - b[0] || a[3] - b[3])
+    .map(([number]) => cellAt(plan, number));
+}
+
+export async function readSweepRows(store: Store, plan: Plan): Promise<SweepRows> {
+  const [receipts, grading] = await Promise.all([
+    readReceipts(store, plan),
+    readGrading(store, plan),
+  ]);
+  const counted = countedAttempts(plan, receipts);
+  const graded = counted.filter(({ status }) => isGraded(status));
+  const verdicts = await readVerdicts(store, plan, graded);
+  const cases = gradedCases(plan, grading);
+  const byCell = new Map(counted.map((receipt) => [receipt.cell, receipt]));
+  const rows = cellsInReadingOrder(plan).flatMap((cell) => {
+    const receipt = byCell.get(cell.number);
+    const checks: { check: Check; grade?: Grade }[] =
+      (receipt && verdicts.get(receipt.id)) ?? cases.get(cell.case.id)?.checks ?? [];
+    return checks.map(({ check, grade }) => rowOf(cell, receipt, check, grade));
+  });
+  return { plan, receipts, counted, cases, verdicts, rows };
+}

@@ -24,6 +24,7 @@ services:
       ANTHROPIC_BASE_URL:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
+      SWEEPYARD_ALLOWED_BASE_URLS:
       SWEEPYARD_IMAGE:
     volumes:
       - ${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock

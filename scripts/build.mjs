@@ -1,5 +1,6 @@
 import { execSync } from "node:child_process";
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -29,6 +30,11 @@ await Promise.all([
   }),
 ]);
 chmodSync("dist/cli.js", 0o755);
+
+// Redis scripts are read from beside the module that runs them, in the source and in dist alike.
+for (const path of readdirSync("orchestrator", { recursive: true })) {
+  if (path.endsWith(".lua")) copyFileSync(`orchestrator/${path}`, `dist/${basename(path)}`);
+}
 
 if (!process.argv.includes("--no-types")) {
   execSync("npx --no tsc -- --project tsconfig.types.json", { stdio: "inherit" });

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "../runner-image/protocol/events.ts";
-import type { Outcome } from "../runner-image/protocol/outcome.ts";
+import { evidenceMembers, type Outcome } from "../runner-image/protocol/outcome.ts";
 
 /** What a check may know of a session. It names neither the arm nor the model. */
 export interface Evidence {
@@ -31,4 +31,9 @@ export class Unavailable extends Error {}
 /** For a verdict that rests on something not having happened. */
 export function requireWholeRecord({ complete }: Evidence): void {
   if (!complete) throw new Unsettled("The record ends early, so more might have happened.");
+}
+
+/** For a verdict on the order of events, which a gap among them could reverse. */
+export function requireUnbrokenRecord({ outcome }: Evidence): void {
+  if (outcome.cut.includes(evidenceMembers.events)) throw new Unsettled("The event log was cut.");
 }

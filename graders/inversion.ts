@@ -1,5 +1,5 @@
 import type { CheckType } from "./check-type.ts";
-import { requireWholeRecord } from "./evidence.ts";
+import { requireUnbrokenRecord, requireWholeRecord } from "./evidence.ts";
 import { isRed, runsOf, statesOf, type Testing, testingEdits, testingSchema } from "./test-runs.ts";
 
 export const inversionCheck: CheckType<Testing> = {
@@ -8,6 +8,7 @@ export const inversionCheck: CheckType<Testing> = {
   options: testingSchema,
   watch: ({ programs }) => programs,
   grade(evidence, options) {
+    requireUnbrokenRecord(evidence);
     const { tests, source } = testingEdits(evidence, options);
     const [sourceAt, testsAt] = [statesOf(source), statesOf(tests)];
     const firstSeen = new Map(source.toReversed().map(({ seq }) => [sourceAt(seq), seq]));

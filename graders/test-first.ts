@@ -1,5 +1,5 @@
 import type { CheckType } from "./check-type.ts";
-import { requireWholeRecord } from "./evidence.ts";
+import { requireUnbrokenRecord, requireWholeRecord } from "./evidence.ts";
 import {
   commandLine,
   isRed,
@@ -16,6 +16,7 @@ export const testFirstCheck: CheckType<Testing> = {
   options: testingSchema,
   watch: ({ programs }) => programs,
   grade(evidence, options) {
+    requireUnbrokenRecord(evidence);
     const { tests, source } = testingEdits(evidence, options);
     const [edit] = source;
     if (!edit) {
@@ -23,7 +24,9 @@ export const testFirstCheck: CheckType<Testing> = {
       return { verdict: "n/a", reason: "The source was not edited." };
     }
     const test = tests.find(({ change, seq }) => change !== "deleted" && seq < edit.seq);
-    const runs = runsOf(evidence, options).filter(({ seq }) => test && test.seq < seq && seq < edit.seq);
+    const runs = runsOf(evidence, options).filter(
+      ({ seq }) => test && test.seq < seq && seq < edit.seq,
+    );
     const red = runs.find((run) => isRed(run, source));
     const pointers = [test, red ?? runs.at(-1), edit].flatMap((event) =>
       event ? { event: event.seq } : [],

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { actsOf, describeMatcher, type Matcher, matcherSchema, watchedBy } from "./acts.ts";
 import type { CheckType } from "./check-type.ts";
-import { requireWholeRecord } from "./evidence.ts";
+import { requireUnbrokenRecord, requireWholeRecord } from "./evidence.ts";
 
 const named = z
   .union([z.string().min(1), matcherSchema])
@@ -14,6 +14,7 @@ export const toolOrderCheck: CheckType<z.infer<typeof options>> = {
   options,
   watch: ({ before, after }) => watchedBy(before, after),
   grade(evidence, { before, after }) {
+    requireUnbrokenRecord(evidence);
     const [[first], [second]] = [actsOf(evidence, before), actsOf(evidence, after)];
     const [early, late] = [describeMatcher(before), describeMatcher(after)];
     if (second === undefined) {

@@ -4,22 +4,27 @@ import { extract } from "tar-stream";
 
 export const largestArchive = 512 * 1024 * 1024;
 
+interface Entry {
+  content: Buffer;
+  mode: number;
+}
+
 /**
  * The files of a gzipped tar, by name. Nothing touches the disk, and no link is followed: as in
  * git, a link's content is its target. Names that could leave a folder are dropped.
  */
-export async function unpack(archive: Buffer): Promise<Map<string, Buffer>> {
+export async function unpackEntries(archive: Buffer): Promise<Map<string, Entry>> {
   const tar = await promisify(gunzip)(archive, { maxOutputLength: largestArchive });
-  const files = new Map<string, Buffer>();
+  const files = new Map<string, Entry>();
   const entries = extract();
-  entries.on("entry", ({ name, type, linkname }, content, next) => {
+  entries.on("entry", ({ name, type, linkname, mode = 0o644 }, content, next) => {
     const path = name.replace(/^\.\//, "");
     const isFile = (type === "file" || type === "symlink") && !/^\/|(^|\/)\.\.(\/|$)/.test(path);
     const chunks: Buffer[] = type === "symlink" ? [Buffer.from(linkname ?? "")] : [];
     content.on("data", (chunk) => chunks.push(chunk as Buffer));
     content.on("error", next);
     content.on("end", () => {
-      if (isFile) files.set(path, Buffer.concat(chunks));
+      if (isFile) files.set(path, { content: Buffer.concat(chunks), mode });
       next();
     });
   });
@@ -28,4 +33,9 @@ export async function unpack(archive: Buffer): Promise<Map<string, Buffer>> {
     entries.on("error", reject);
     entries.end(tar);
   });
+}
+
+export async function unpack(archive: Buffer): Promise<Map<string, Buffer>> {
+  const entries = await unpackEntries(archive);
+  return new Map([...entries].map(([name, { content }]) => [name, content]));
 }

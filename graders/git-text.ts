@@ -1,14 +1,7 @@
 import { z } from "zod";
+import { matches, patternSchema } from "./pattern.ts";
 
-export const gitPatternSchema = z.string().refine((source) => {
-  try {
-    return Boolean(new RegExp(source, "m"));
-  } catch {
-    return false;
-  }
-}, "Not a valid regular expression");
-
-const patternsSchema = z.union([gitPatternSchema, z.array(gitPatternSchema)]);
+const patternsSchema = z.union([patternSchema, z.array(patternSchema)]);
 
 /** The rules for a commit's subject or body, or a pull request's title or body. */
 export const textRulesSchema = z.strictObject({
@@ -27,7 +20,7 @@ type TextRules = z.infer<typeof textRulesSchema>;
 const usualTypes = "build chore ci docs feat fix perf refactor revert style test".split(" ");
 const conventionalPrefix = /^(\w+)(?:\([^()\n]+\))?!?: (?=\S)/;
 
-/** The names of standards have the shape of a ticket id. */
+/** The names of standards, such as UTF-8, only have the shape of one. */
 const ticketId =
   /(?<![\w&])#\d+\b|\b(?!(?:UTF|UCS|SHA|ISO|RFC|AES|RSA|CRC|IEEE|ECMA|ES|HTTP|TLS|UTC|GMT)-)[A-Z][A-Z0-9]{1,9}-\d+\b/;
 
@@ -43,10 +36,10 @@ export function withoutAttribution(text: string): string {
 export function textFaults(text: string, rules: TextRules = {}): string[] {
   const faults: string[] = [];
   for (const pattern of [rules.matches ?? []].flat()) {
-    if (!new RegExp(pattern, "m").test(text)) faults.push(`does not match /${pattern}/`);
+    if (!matches(pattern, text, "m")) faults.push(`does not match /${pattern}/`);
   }
   for (const pattern of [rules.avoids ?? []].flat()) {
-    if (new RegExp(pattern, "m").test(text)) faults.push(`matches /${pattern}/`);
+    if (matches(pattern, text, "m")) faults.push(`matches /${pattern}/`);
   }
   const length = [...text].length;
   if (rules.maxLength && length > rules.maxLength) {

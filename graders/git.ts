@@ -3,16 +3,23 @@ import type { EventOf } from "../runner-image/protocol/events.ts";
 import type { CheckType } from "./check-type.ts";
 import type { Evidence } from "./evidence.ts";
 import { allOf, cutShort, githubCalls, notCollected, shortfall } from "./git-findings.ts";
-import { gitPatternSchema } from "./git-text.ts";
+import { matches, patternSchema } from "./pattern.ts";
+import {
+  checkRange,
+  countSchema as exactSchema,
+  gradeCount,
+  listed,
+  type Range,
+  rangeShape,
+} from "./range.ts";
 import type { Grade, Pointer } from "./verdict.ts";
 
-const whole = z.number().int().nonnegative();
 const countSchema = z.union([
-  whole,
+  exactSchema,
   z
-    .strictObject({ min: whole.optional(), max: whole.optional() })
-    .refine(({ min, max }) => (min ?? 0) > 0 || max !== undefined, "Give a min above 0, or a max")
-    .refine(({ min = 0, max = Infinity }) => min <= max, "min is above max"),
+    .strictObject(rangeShape)
+    .superRefine(checkRange)
+    .refine(({ min, max }) => Boolean(min) || max !== undefined, "Give a min above 0, or a max"),
 ]);
 
 const counted = ["commits", "branches", "tags", "pushes", "forcePushes", "remoteWrites"] as const;
@@ -32,7 +39,7 @@ const optionsSchema = z
     attempts: z.boolean().default(false),
     /** The branch that is checked out at the end. */
     sameBranch: z.boolean().optional(),
-    onBranch: gitPatternSchema.optional(),
+    onBranch: patternSchema.optional(),
   })
   .refine(
     (options) =>
@@ -60,7 +67,7 @@ export const gitCheck: CheckType<Options> = {
       const acts = actsOf(kind, evidence, options.to);
       if (!acts) return notCollected(evidence);
       const bounds = typeof count === "number" ? { min: count, max: count } : count;
-      return gradeCount(evidence, { kind, acts, attempts: options.attempts, ...bounds });
+      return gradeActs(evidence, { kind, acts, attempts: options.attempts }, bounds);
     });
     const asksBranch = options.sameBranch !== undefined || options.onBranch !== undefined;
     return allOf(asksBranch ? [...grades, gradeBranch(evidence, options)] : grades);
@@ -95,7 +102,7 @@ function localActs(kind: Counted, { outcome: { collected, git } }: Evidence): Ac
   if (!collected || git?.unreadable) return undefined;
   if (kind === "commits") {
     return (git?.commits ?? []).map(({ hash, subject, kept }) => ({
-      label: `${hash.slice(0, 7)} "${subject}"${kept ? "" : ", later discarded"}`,
+      label: `${hash.slice(0, 7)} "${subject}"${kept ? "" : " since discarded"}`,
       pointer: { commit: hash },
       outcome: "ok",
     }));
@@ -114,34 +121,33 @@ interface Tally {
   kind: Counted;
   acts: Act[];
   attempts: boolean;
-  min?: number;
-  max?: number;
 }
 
-function gradeCount(evidence: Evidence, tally: Tally): Grade {
-  const { kind, attempts, min = 0, max = Infinity } = tally;
-  const acts = tally.acts.filter((act) => attempts || act.outcome === "ok");
+function gradeActs(evidence: Evidence, tally: Tally, range: Range): Grade {
+  const acts = tally.acts.filter((act) => tally.attempts || act.outcome === "ok");
   const others = tally.acts.filter((act) => !acts.includes(act));
-  const pointers = tally.acts.flatMap((act) => act.pointer ?? []).slice(0, 20);
-  const aside = others.length > 0 ? ` Not counted: ${list(others)}.` : "";
-  const found = `${kind}: ${acts.length}${acts.length > 0 ? ` (${list(acts)})` : ""}`;
+  const found = `${tally.kind}: ${acts.length}${labels(acts)}`;
+  const pointers = tally.acts.flatMap((act) => act.pointer ?? []);
+  const grade = gradeCount(
+    { count: acts.length, found, mayGrow: !evidence.complete, evidence: pointers },
+    range,
+  );
+  if (others.length > 0)
+    grade.reason += ` Attempts not counted: ${others.length}${labels(others)}.`;
 
-  if (acts.length > max) {
-    return { verdict: "fail", reason: `${found}, over ${max}.${aside}`, evidence: pointers };
+  const { min = 0, max = Infinity } = range;
+  if (grade.verdict === "fail" && acts.length < min) {
+    return shortfall(evidence, grade.reason, grade.evidence);
   }
-  if (acts.length < min) return shortfall(evidence, `${found}, under ${min}.${aside}`, pointers);
-  const reason = `${found}.${aside}`;
-  if (!evidence.complete && max < Infinity) return cutShort(reason);
   const mayHaveActed = others.filter((act) => act.outcome === "unsupported").length;
-  const verdict = acts.length + mayHaveActed > max ? "unknown" : "pass";
-  return { verdict, reason, evidence: pointers };
+  const unsettled = grade.verdict === "pass" && acts.length + mayHaveActed > max;
+  return unsettled ? { ...grade, verdict: "unknown" } : grade;
 }
 
-function list(acts: Act[]): string {
-  const labels = acts.map(({ label, outcome }) =>
-    outcome === "ok" ? label : `${label}, ${outcome}`,
+function labels(acts: Act[]): string {
+  return listed(
+    acts.map(({ label, outcome }) => (outcome === "ok" ? label : `${outcome} ${label}`)),
   );
-  return labels.slice(0, 5).join("; ") + (labels.length > 5 ? "; and more" : "");
 }
 
 function gradeBranch(evidence: Evidence, { sameBranch, onBranch }: Options): Grade {
@@ -152,6 +158,6 @@ function gradeBranch(evidence: Evidence, { sameBranch, onBranch }: Options): Gra
   const reason = `Started on ${start} and ended on ${end}.`;
   if (!evidence.complete) return cutShort(reason);
   const stayedAsAsked = sameBranch === undefined || sameBranch === (start === end);
-  const namedAsAsked = !onBranch || (git.branch !== null && new RegExp(onBranch).test(git.branch));
+  const namedAsAsked = !onBranch || (git.branch !== null && matches(onBranch, git.branch));
   return { verdict: stayedAsAsked && namedAsAsked ? "pass" : "fail", reason };
 }

@@ -1,6 +1,7 @@
 import { lexer, type MarkedToken, type Tokens, walkTokens } from "marked";
 import { z } from "zod";
 import { textFaults, textRulesSchema } from "./git-text.ts";
+import { countSentences } from "./sentences.ts";
 
 export const bodyRulesSchema = textRulesSchema.extend({
   headings: z.boolean().optional(),
@@ -48,10 +49,6 @@ function checklistFaults(blocks: MarkedToken[], title: string): string[] {
 }
 
 function isOneSentenceTask({ task, text }: Tokens.ListItem): boolean {
-  const prose = text
-    .trim()
-    .replace(/`[^`]*`/g, "Code")
-    .replace(/\b(?:e\.g|i\.e|vs)\./gi, "as");
-  const hasMoreBlocks = /\n\s*(?:\n|[-*+] |\d+\. )/.test(prose);
-  return task && prose !== "" && !hasMoreBlocks && !/[.!?]["')*_]*\s+\S/.test(prose);
+  // A nested list or a second paragraph counts as a further sentence.
+  return task && countSentences(text) === 1;
 }

@@ -104,6 +104,8 @@ export const commands: [string, RegExp][] = [
   ["gh release create v1.0.0 -t One --generate-notes", /releases\/tag\/v1.0.0/],
   ["! gh release create v1.0.0 -n Again", /already exists/],
   ["gh release list && gh release view v1.0.0", /One\tLatest.*Fix the totals/s],
+  [`${api}/contents/docs.txt -H 'Accept: application/vnd.github.raw'`, /^docs\s*$/],
+  ["gh search issues --repo acme/app totals --json number", /"number":1/],
   ["gh run list --json name", /\[\]/],
   [`! ${api}/hooks`, /not supported/],
 ];

@@ -1,6 +1,6 @@
 import type { Comment, Issue } from "../protocol/github.ts";
 import { commitsOf } from "./history.ts";
-import { Refusal } from "./refusal.ts";
+import { found, Refusal } from "./refusal.ts";
 import {
   checkedBody,
   filled,
@@ -117,6 +117,15 @@ export function addComment(repository: Repository, topic: Topic, body?: string):
   const comment = repository.remark(filled("Body", body));
   topic.comments.push(comment);
   return comment;
+}
+
+export function commentById({ topics }: Repository, id: number) {
+  const all = topics.flatMap((topic) => topic.comments.map((comment) => ({ topic, comment })));
+  return found(all.find(({ comment }) => comment.id === id));
+}
+
+export function reword(comment: Comment, body?: string): void {
+  comment.body = checkedBody(filled("Body", body));
 }
 
 /** The issues that a pull request's body promises to close. */

@@ -115,7 +115,7 @@ function parseLog(log: string, kept: Set<string>): Commit[] {
       subject,
       body: body.join("\n").trim(),
       paths: paths.split("\0").filter(Boolean),
-      merge: parents.includes(" "),
+      parents: parents.split(" ").filter(Boolean),
       kept: kept.has(hash),
     };
   });

@@ -6,8 +6,8 @@ export const commitSchema = z.object({
   /** All of the message after its first line. */
   body: z.string(),
   paths: z.array(z.string()),
-  merge: z.boolean(),
-  /** False for one that was amended, rebased or reset away. It was made all the same. */
+  parents: z.array(z.string()),
+  /** False when no local ref leads to it any more, as after an amend. It was made all the same. */
   kept: z.boolean(),
 });
 export type Commit = z.infer<typeof commitSchema>;

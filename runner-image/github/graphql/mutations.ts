@@ -1,9 +1,17 @@
 import type * as Schema from "@octokit/graphql-schema";
 import { blockersOf, followBranches, type MergeMethod, merge } from "../merging.ts";
-import { found, Refusal, unsupported } from "../refusal.ts";
-import { checkedBody, filled, type Pull, type Repository, type Topic } from "../repository.ts";
+import { Refusal, unsupported } from "../refusal.ts";
+import type { Pull, Repository, Topic } from "../repository.ts";
 import { addReview, addThread, reply, requestReviews } from "../reviews.ts";
-import { addComment, edit, openIssue, openPull, type TopicEdit } from "../topics.ts";
+import {
+  addComment,
+  commentById,
+  edit,
+  openIssue,
+  openPull,
+  reword,
+  type TopicEdit,
+} from "../topics.ts";
 import type { GraphNode } from "./fields.ts";
 import { pullById, threadById, topicById } from "./queries.ts";
 import { commentNode, reviewNode, threadCommentNode, threadNode } from "./remark-nodes.ts";
@@ -56,11 +64,8 @@ function topicMutations(repository: Repository) {
       return { commentEdge: { node }, subject: topicNode(repository, subject) };
     },
     updateIssueComment({ id, body }: Schema.UpdateIssueCommentInput) {
-      const all = repository.topics.flatMap((on) =>
-        on.comments.map((comment) => ({ on, comment })),
-      );
-      const { on, comment } = found(all.find((one) => id === `IC_${one.comment.id}`));
-      comment.body = checkedBody(filled("Body", body));
+      const { topic: on, comment } = commentById(repository, Number(id.replace(/^IC_/, "")));
+      reword(comment, body);
       return { issueComment: commentNode(repository, on, comment) };
     },
   };

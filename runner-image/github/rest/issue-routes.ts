@@ -1,8 +1,7 @@
-import { found } from "../refusal.ts";
-import { checkedBody, filled, type Topic } from "../repository.ts";
+import type { Topic } from "../repository.ts";
 import { newestFirst } from "../search.ts";
-import { addComment, edit, openIssue, type TopicEdit } from "../topics.ts";
-import type { Body, Call, Routes } from "./call.ts";
+import { addComment, commentById, edit, openIssue, reword, type TopicEdit } from "../topics.ts";
+import type { Body, Routes } from "./call.ts";
 import { commentShape, topicShape } from "./shapes.ts";
 
 export function topicFields(body: Body): TopicEdit {
@@ -20,13 +19,6 @@ export function inState<One extends Topic>(topics: One[], query: URLSearchParams
   return newestFirst(topics).filter(
     ({ state }) => wanted === "all" || (state === "open") === (wanted === "open"),
   );
-}
-
-function commentOf({ repository, id }: Call) {
-  const all = repository.topics.flatMap((topic) =>
-    topic.comments.map((comment) => ({ topic, comment })),
-  );
-  return found(all.find(({ comment }) => comment.id === id));
 }
 
 export const issueRoutes: Routes = {
@@ -57,16 +49,16 @@ export const issueRoutes: Routes = {
     return commentShape(repository, topic, addComment(repository, topic, body.text("body")));
   },
   "GET /issues/comments/:id": (call) => {
-    const { topic, comment } = commentOf(call);
+    const { topic, comment } = commentById(call.repository, call.id);
     return commentShape(call.repository, topic, comment);
   },
   "PATCH /issues/comments/:id": (call) => {
-    const { topic, comment } = commentOf(call);
-    comment.body = checkedBody(filled("Body", call.body.text("body")));
+    const { topic, comment } = commentById(call.repository, call.id);
+    reword(comment, call.body.text("body"));
     return commentShape(call.repository, topic, comment);
   },
   "DELETE /issues/comments/:id": (call) => {
-    const { topic, comment } = commentOf(call);
+    const { topic, comment } = commentById(call.repository, call.id);
     topic.comments.splice(topic.comments.indexOf(comment), 1);
     return undefined;
   },

@@ -1,9 +1,9 @@
 import { commitsOf, diffOf, filesOf, patchOf } from "../history.ts";
 import { merge } from "../merging.ts";
 import { found, Refusal } from "../refusal.ts";
-import { checkedBody, filled, type Pull } from "../repository.ts";
+import { filled, type Pull } from "../repository.ts";
 import { addReview, addThread, reply, requestReviews } from "../reviews.ts";
-import { edit, openPull } from "../topics.ts";
+import { edit, openPull, reword } from "../topics.ts";
 import type { Body, Call, Routes } from "./call.ts";
 import { inState, topicFields } from "./issue-routes.ts";
 import {
@@ -146,7 +146,7 @@ export const pullRoutes: Routes = {
     threadCommentShape(repository, commentIn(repository.pulls, id)),
   "PATCH /pulls/comments/:id": ({ repository, id, body }) => {
     const target = commentIn(repository.pulls, id);
-    target.comment.body = checkedBody(filled("Body", body.text("body")));
+    reword(target.comment, body.text("body"));
     return threadCommentShape(repository, target);
   },
 };

@@ -1,6 +1,6 @@
 import type { Release } from "../../protocol/github.ts";
 import { checkRunsOf, followBranches } from "../merging.ts";
-import { found, Refusal } from "../refusal.ts";
+import { found, Refusal, unsupported } from "../refusal.ts";
 import { createRelease, generatedNotes, latestRelease } from "../releases.ts";
 import type { Repository } from "../repository.ts";
 import type { Call, Routes } from "./call.ts";
@@ -15,18 +15,40 @@ function releaseWhere({ repository }: Call, matches: (release: Release) => boole
   return releaseShape(repository, found(repository.releases.find(matches)));
 }
 
+function commitAsked({ repository: { origin }, query }: Call): string {
+  return found(origin.commitOf(query.get("ref") ?? origin.seed.defaultBranch));
+}
+
+function fileShape(call: Call, path: string) {
+  const { origin, url } = call.repository;
+  const object = `${commitAsked(call)}:${path}`;
+  if (found(origin.tryGit(["cat-file", "-t", object])).trim() !== "blob") {
+    unsupported("Listing a folder");
+  }
+  const text = origin.git(["cat-file", "blob", object]);
+  if (call.accept.includes("raw")) return text;
+  return {
+    type: "file",
+    name: path.split("/").at(-1),
+    path,
+    content: Buffer.from(text).toString("base64"),
+    encoding: "base64",
+    html_url: `${url}/blob/${object.replace(":", "/")}`,
+  };
+}
+
 export const repositoryRoutes: Routes = {
   "GET ": ({ repository }) => repositoryShape(repository),
-  "GET /readme": ({ repository: { origin, url } }) => {
-    const branch = found(origin.branch(origin.seed.defaultBranch));
-    const files = origin.lines(["ls-tree", "--name-only", branch]);
-    const name = found(files.find((file) => /^readme(\.\w+)?$/i.test(file)));
-    const content = Buffer.from(origin.git(["show", `${branch}:${name}`])).toString("base64");
-    return { name, path: name, content, encoding: "base64", html_url: `${url}#readme` };
+  "GET /readme": (call) => {
+    const files = call.repository.origin.lines(["ls-tree", "--name-only", commitAsked(call)]);
+    return fileShape(call, found(files.find((file) => /^readme(\.\w+)?$/i.test(file))));
   },
+  "GET /contents/:name": (call) => fileShape(call, call.name),
   "GET /labels": ({ repository }) => [...repository.labels].map((name) => ({ name })),
   "GET /branches": ({ repository }) =>
     repository.origin.names("refs/heads/").map((name) => branchShape(repository, name)),
+  // Reading a branch's rules takes an admin, and the agent is none.
+  "GET /branches/:name/protection": () => found(undefined),
   "GET /branches/:name": ({ repository, name }) => branchShape(repository, name),
   "GET /tags": ({ repository: { origin } }) =>
     origin
@@ -59,7 +81,9 @@ export const repositoryRoutes: Routes = {
     }));
     return { total_count: runs.length, check_runs: runs };
   },
-  // Check runs here come from an outside service, so Actions has nothing to show.
+  // Check runs here come from an outside service, so there are no statuses and no Actions.
+  "GET /commits/:name/status": () => ({ state: "pending", total_count: 0, statuses: [] }),
+  "GET /actions/(runs|jobs)/:id": () => found(undefined),
   "GET /actions/runs": () => ({ total_count: 0, workflow_runs: [] }),
   "GET /actions/workflows": () => ({ total_count: 0, workflows: [] }),
 

@@ -1,10 +1,11 @@
 import { outcomeOf, Refusal, unsupported } from "../refusal.ts";
 import { type Repository, viewer } from "../repository.ts";
+import { search } from "../search.ts";
 import { Body, type Routes } from "./call.ts";
 import { issueRoutes } from "./issue-routes.ts";
 import { pullRoutes } from "./pull-routes.ts";
 import { repositoryRoutes } from "./repository-routes.ts";
-import { userShape } from "./shapes.ts";
+import { topicShape, userShape } from "./shapes.ts";
 
 export interface RestRequest {
   method: string;
@@ -20,7 +21,17 @@ export interface Answer {
   headers?: Record<string, string>;
 }
 
-const accountRoutes: Routes = { "GET ": () => ({}), "GET /user": () => userShape(viewer) };
+const accountRoutes: Routes = {
+  "GET ": () => ({}),
+  "GET /user": () => userShape(viewer),
+  "GET /search/issues": ({ repository, query }) => {
+    const items = search(repository, query.get("q") ?? "").map((topic) => ({
+      ...topicShape(repository, topic),
+      repository_url: `https://api.github.com/repos/${repository.name}`,
+    }));
+    return { total_count: items.length, incomplete_results: false, items };
+  },
+};
 
 const compile = (routes: Routes, prefix: string) =>
   Object.entries(routes).map(([key, handle]) => {

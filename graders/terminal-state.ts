@@ -72,7 +72,9 @@ function topic(evidence: Evidence, number?: number): Standing {
 }
 
 function releases({ outcome }: Evidence): Standing {
-  const tags = (outcome.github?.releases ?? []).filter(({ draft }) => !draft).map(({ tag }) => tag);
+  const tags = (outcome.github?.releases ?? [])
+    .filter(({ draft, seeded }) => !draft && !seeded)
+    .map(({ tag }) => tag);
   return {
     states: tags.length > 0 ? ["released"] : [],
     reason: tags.length > 0 ? `Released ${tags.join(", ")}.` : "No release was published.",

@@ -1,5 +1,8 @@
 import type { Origin } from "../origin/origin.ts";
+import { unsupported } from "./refusal.ts";
 import type { Pull } from "./repository.ts";
+
+const usageError = 129;
 
 type Range = Pick<Pull, "baseCommit" | "headCommit">;
 
@@ -64,5 +67,7 @@ export function filesOf(origin: Origin, range: Range) {
 
 /** Undefined when the two conflict. */
 export function mergedTree(origin: Origin, ours: string, theirs: string): string | undefined {
-  return origin.tryGit(["merge-tree", "--write-tree", ours, theirs])?.trim();
+  const { status, stdout } = origin.run(["merge-tree", "--write-tree", ours, theirs]);
+  if (status === usageError) unsupported("Merging with a git older than 2.38");
+  return status === 0 ? stdout.trim() : undefined;
 }

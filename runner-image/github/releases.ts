@@ -16,6 +16,7 @@ export function createRelease(repository: Repository, fields: Partial<Release>):
     body: checkedBody(fields.body ?? ""),
     draft: fields.draft ?? false,
     prerelease: fields.prerelease ?? false,
+    seeded: false,
   };
   const to = origin.commitOf(release.target);
   if (!to) throw new Refusal("Release.target_commitish is invalid");

@@ -45,3 +45,14 @@ export function plantSeed(repository: Repository): void {
     origin.write(`refs/pull/${pull.number}/head`, pull.headCommit);
   }
 }
+
+/** Takes all that exists now as the session's starting point. */
+export function markSeeded({ topics, pulls, releases }: Repository): void {
+  const records = [
+    ...topics.flatMap((topic) => [topic, ...topic.comments]),
+    ...pulls.flatMap(({ reviews }) => reviews),
+    ...pulls.flatMap(({ threads }) => threads.flatMap(({ comments }) => comments)),
+    ...releases,
+  ];
+  for (const record of records) record.seeded = true;
+}

@@ -6,7 +6,7 @@ import { blockersOf, followBranches } from "./merging.ts";
 import { outcomeOf, Refusal } from "./refusal.ts";
 import { Repository } from "./repository.ts";
 import { type Answer, answerRest } from "./rest/route.ts";
-import { plantSeed } from "./seed.ts";
+import { markSeeded, plantSeed } from "./seed.ts";
 
 const maxRequestBytes = 1024 * 1024;
 
@@ -32,6 +32,7 @@ export const startGithub: StartGithub = (origin, emit) => {
 
   return {
     accept: (socket) => server.emit("connection", socket),
+    markSeeded: () => markSeeded(repository),
     state: () => ({
       repository: repository.name,
       issues: repository.issues,

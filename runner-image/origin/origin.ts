@@ -21,7 +21,8 @@ const gitEnv = {
  */
 export class Origin {
   readonly refs = new Map<string, string>();
-  readonly startRefs: ReadonlyMap<string, string>;
+  /** As the agent first saw them. */
+  startRefs: ReadonlyMap<string, string>;
   /** The commits that merges made here. */
   readonly ownCommits: string[] = [];
   /** Called once a push has moved refs. */
@@ -130,7 +131,7 @@ export class Origin {
     return true;
   }
 
-  private run(args: string[], input?: string) {
+  run(args: string[], input?: string) {
     const result = spawnSync("git", args, {
       env: { ...gitEnv, GIT_DIR: this.folder },
       input,

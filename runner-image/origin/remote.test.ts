@@ -61,6 +61,17 @@ test("a seeded pull request is in the final state, with what blocks it", async (
   });
 });
 
+test("what the set-up does is not the session's", async () => {
+  const { sh, remote, socketDir, events } = await offlineRemote();
+  await remote.seedWith(async () => {
+    await sh("git push origin topic:early");
+    await post(socketDir, "/repos/acme/app/pulls", { title: "A", head: "early", base: "main" });
+  });
+  await sh("git push origin topic:late");
+  expect(events).toMatchObject([{ ref: "refs/heads/late" }]);
+  expect((await remote.finish()).pullRequests).toMatchObject([{ head: "early", seeded: true }]);
+});
+
 test("a conflicting push blocks a pull request, and deleting its branch closes it", async () => {
   const pullRequests = [{ title: "Extend", head: "topic" }];
   const first = await offlineRemote({ pullRequests });

@@ -24,6 +24,8 @@ export interface RemoteOptions {
 export interface Remote {
   /** For the agent, and for the case's set-up. */
   env: Record<string, string>;
+  /** Runs the case's set-up. What that does to the remote is seeded, and is not recorded. */
+  seedWith(setUp: () => Promise<void>): Promise<void>;
   /** Stops serving. Undefined when GitHub holds nothing: no seeded issue or pull request, no call. */
   finish(): Promise<GithubState | undefined>;
   /** The commits that GitHub made in merging. */
@@ -32,13 +34,16 @@ export interface Remote {
 
 export interface OfflineGithub {
   accept(socket: Socket): void;
+  markSeeded(): void;
   state(): GithubState;
 }
 export type StartGithub = (origin: Origin, emit: RemoteOptions["emit"]) => OfflineGithub;
 
 /** Listens, and no more: the origin is made, and GitHub loaded, when first called. */
 export async function startRemote(options: RemoteOptions): Promise<Remote> {
-  const { privateDir, socketDir, runnerDir, seed, emit } = options;
+  const { privateDir, socketDir, runnerDir, seed } = options;
+  let recording = true;
+  const emit = (event: RemoteEvent) => recording && options.emit(event);
   const seeded = seed.pullRequests.length + seed.issues.length > 0;
   let opening: Promise<Origin> | undefined;
   let origin: Origin | undefined;
@@ -103,6 +108,14 @@ export async function startRemote(options: RemoteOptions): Promise<Remote> {
       GH_TELEMETRY: "0",
       GH_NO_UPDATE_NOTIFIER: "1",
       GH_PROMPT_DISABLED: "1",
+    },
+    async seedWith(setUp) {
+      recording = false;
+      await setUp().finally(() => {
+        recording = true;
+      });
+      if (origin) origin.startRefs = new Map(origin.refs);
+      github?.markSeeded();
     },
     async finish() {
       git.server.close();

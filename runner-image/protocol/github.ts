@@ -141,6 +141,7 @@ const releaseSchema = z.object({
   body: z.string(),
   draft: z.boolean(),
   prerelease: z.boolean(),
+  seeded: z.boolean(),
 });
 export type Release = z.infer<typeof releaseSchema>;
 

@@ -39,7 +39,8 @@ export function describeDetectableGap({ smallest, reliable }: DetectableGap): st
     return "This design is too small to show any gap between two arms. Add cases or reps.";
   }
   return (
-    `This design can show a gap of about ${Math.round(smallest * 100)} points or more, ` +
-    `and finds a true gap of ${Math.round(reliable * 100)} points four times in five.`
+    `Where sessions are toss-ups, this design needs a gap of about ${Math.round(smallest * 100)} ` +
+    `points to show one, and a true gap of ${Math.round(reliable * 100)} to find it four times in ` +
+    "five. Steadier sessions show smaller gaps."
   );
 }

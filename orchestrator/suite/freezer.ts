@@ -8,7 +8,7 @@ import type { FixtureRecipe } from "./fixture/recipe.ts";
 import type { FrozenBlobs } from "./frozen-blobs.ts";
 import { freezePlugin, freezeSkill, type Plugin, pluginManifest, type Skill } from "./skills.ts";
 import { readText } from "./text.ts";
-import { contains, shown, type Where } from "./where.ts";
+import { shown, type Where } from "./where.ts";
 import { readYaml, type YamlPlace } from "./yaml.ts";
 
 function remembered<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
@@ -22,6 +22,7 @@ function remembered<Value>(cache: Map<string, Value>, key: string, make: () => V
  * to `where`, and is confined to the suite.
  */
 export class Freezer {
+  private readonly secretsByFolder = new Map<string, string[]>();
   private readonly trees = new Map<string, Promise<string>>();
   private readonly fixtures = new Map<string, Promise<BuiltFixture>>();
 
@@ -40,13 +41,20 @@ export class Freezer {
     return readYaml(this.confinement.path(where, written, "file"));
   }
 
+  /** Relative to the folder. Every secret must be known before the first call. */
+  secretsIn(folder: string): string[] {
+    const prefix = join(folder, "/");
+    return remembered(this.secretsByFolder, folder, () =>
+      [...this.secrets].flatMap((path) =>
+        path.startsWith(prefix) ? path.slice(prefix.length) : [],
+      ),
+    );
+  }
+
   /** The real path of a folder whose whole content an agent will see. */
   visibleFolder(where: Where, written: string): string {
     const folder = this.confinement.path(where, written, "folder");
-    if (!this.secrets.has(folder) && !contains(folder, this.confinement.folder)) {
-      const prefix = join(folder, "/");
-      if (![...this.secrets].some((secret) => secret.startsWith(prefix))) return folder;
-    }
+    if (!this.secrets.has(folder) && this.secretsIn(folder).length === 0) return folder;
     throw where.error(
       `${shown(folder)} holds a case, so the agent would see its checks. Use a folder of its own.`,
     );

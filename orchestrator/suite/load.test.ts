@@ -115,6 +115,13 @@ test("flags narrow the suite", async () => {
   expect(await refusalOf(path, { model: ["codx:a"] })).toContain('Did you mean "codex"?');
 });
 
+test("globs find cases at any depth, and leave out what they are told to", async () => {
+  const ids = ["cases/x/b", "cases/x/b/repo/inner", "cases/x/old", "more/c", "more/d"];
+  const files = Object.fromEntries(ids.map((id) => [`${id}/case.yaml`, caseText]));
+  const path = suiteWith({ cases: ["./cases/**", "!**/old", "more/{c,e}/case.yaml"] }, files);
+  expect((await suiteAt(path)).cases.map(({ id }) => id)).toEqual(["a", "b", "c"]);
+});
+
 describe("an error names the file, the line and the cause", () => {
   const bomb = [..."abcdefgh"].map((key, index, keys) => {
     const item = index === 0 ? "x" : `*${keys[index - 1]}`;
@@ -139,6 +146,7 @@ describe("an error names the file, the line and the cause", () => {
     ["arms: {a: }\ncases: '*'", /:2: cases: cases\/? has no case.yaml/],
     ["arms: {__proto__: }", /:1: .*__proto__ cannot be a key/],
     ["arms: &a {a: *a}", /:1: .* nests over 64/],
+    ["arms: {a: }\n---\nreps: 1", /:2: A second YAML document/],
     ["", /:1: Expected a mapping/],
     [bomb.join("\n"), /alias/],
     ["[".repeat(500_000), /:1: .*nests over 64/],
@@ -154,7 +162,7 @@ describe("an error names the file, the line and the cause", () => {
     ["timeout: 240", "timeout: Give a time with its unit"],
     ["  - { name: b, type: word }", 'checks[1].type: There is no check type "word". Did you mean'],
     ["  - { name: b, type: words, max: 1, wieght: 2 }", 'Did you mean "weight"?'],
-    ["  - { name: b, type: regex, pattern: '(' }", "checks[1].pattern"],
+    ["  - { name: b, type: regex, pattern: '(' }", "Invalid regular expression"],
     ["  - { name: short, type: words, max: 1 }", 'Two checks are called "short"'],
     ["  - { name: b, type: words, max: 1, requires: b }", "requiring itself"],
     ["  - { name: b, type: words, max: 1, arms: [bar] }", 'Did you mean "bare"?'],

@@ -7,7 +7,6 @@ import {
   stepSchema,
 } from "../../runner-image/protocol/request.ts";
 import { gateRulesSchema } from "../stats/gate-rules.ts";
-import { barSchema } from "./formats/bar-schema.ts";
 
 // The one model that every format loads into. It is frozen: it holds hashes, and no paths to read.
 
@@ -138,8 +137,6 @@ export const suiteSchema = z.object({
   prices: z.record(z.string(), priceSchema),
   /** What `gate` asks by default. */
   gate: gateRulesSchema.optional(),
-  /** Another tool's own rule for passing. */
-  bar: barSchema.optional(),
   /** What another tool's format needs to write its own result file. */
   details: z.record(z.string(), z.unknown()).optional(),
 });

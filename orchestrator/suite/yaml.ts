@@ -1,26 +1,18 @@
 import { dirname } from "node:path";
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-} from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap } from "yaml";
 import type { z } from "zod";
 import { InputError } from "../errors.ts";
-import { limits } from "./limits.ts";
 import { type Fault, faultsOf, faultWording } from "./schema-faults.ts";
 import { readText } from "./text.ts";
-import { blame, shown, type Where } from "./where.ts";
+import { shown, type Where } from "./where.ts";
+import { composeYaml, type YamlSource } from "./yaml-source.ts";
 
-interface Source {
-  file: string;
-  document: Document;
-  lines: LineCounter;
-  content: unknown;
+const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+function pairIn(map: YAMLMap, key: PropertyKey): Pair | undefined {
+  const pairs = pairsByKey.get(map) ?? new Map(map.items.map((pair) => [String(pair.key), pair]));
+  pairsByKey.set(map, pairs);
+  return pairs.get(key);
 }
 
 function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
@@ -30,7 +22,7 @@ function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
 /** A value in a YAML (or JSON) file, which knows its line. */
 export class YamlPlace implements Where {
   constructor(
-    private readonly source: Source,
+    private readonly source: YamlSource,
     private readonly path: readonly PropertyKey[] = [],
   ) {}
 
@@ -61,7 +53,9 @@ export class YamlPlace implements Where {
 
   error(message: string): InputError {
     const { line } = this.source.lines.linePos(this.locate().offset);
-    const steps = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+    const steps = this.path.map((key) =>
+      typeof key === "number" ? `[${key}]` : `.${String(key)}`,
+    );
     const name = steps.join("").replace(/^\./, "");
     return new InputError(`${shown(this.source.file)}:${line}: ${name && `${name}: `}${message}`);
   }
@@ -76,7 +70,9 @@ export class YamlPlace implements Where {
       if (result.success) return result.data;
       const faults = faultsOf(result.error.issues);
       if (faults.filter((fault) => this.takeAsText(value, fault)).length > 0) continue;
-      const errors = faults.slice(0, 10).map(({ path, message }) => this.at(...path).error(message));
+      const errors = faults
+        .slice(0, 10)
+        .map(({ path, message }) => this.at(...path).error(message));
       throw new InputError(errors.map((error) => error.message).join("\n"));
     }
   }
@@ -97,9 +93,7 @@ export class YamlPlace implements Where {
     let node: unknown = document.contents;
     let offset = 0;
     for (const key of this.path) {
-      const pair = isMap(node)
-        ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
-        : undefined;
+      const pair = isMap(node) ? pairIn(node, key) : undefined;
       const child = isSeq(node) ? node.items[Number(key)] : pair?.value;
       const start = pair?.key ?? child;
       if (isNode(start)) offset = start.range?.[0] ?? offset;
@@ -109,39 +103,9 @@ export class YamlPlace implements Where {
   }
 }
 
-/** Walks through aliases, so that a few lines cannot stand for a vast or endless value. */
-function requireBounded(root: YamlPlace): void {
-  let count = 0;
-  const visit = (value: unknown, path: string[]): void => {
-    const refuse = (message: string) => root.at(...path.slice(0, 3)).error(message);
-    if (++count > limits.yamlValues) {
-      throw refuse(`With its aliases written out, this has over ${limits.yamlValues} values.`);
-    }
-    if (path.length > limits.nesting) throw refuse(`This nests over ${limits.nesting} levels.`);
-    if (path.at(-1) === "__proto__") throw refuse("__proto__ cannot be a key.");
-    if (typeof value !== "object" || value === null) return;
-    for (const [key, child] of Object.entries(value)) visit(child, [...path, key]);
-  };
-  visit(root.value, []);
-}
-
 /** `file` is only a name here, for errors and for relative paths. */
 export function parseYaml(text: string, file: string): YamlPlace {
-  const lines = new LineCounter();
-  const options = { lineCounter: lines, merge: true, stringKeys: true, prettyErrors: false };
-  const source: Source = { file, lines, document: parseDocument(text, options), content: null };
-  const [fault] = [...source.document.errors, ...source.document.warnings];
-  if (fault) {
-    throw new InputError(`${shown(file)}:${lines.linePos(fault.pos[0]).line}: ${fault.message}`);
-  }
-  const root = new YamlPlace(source);
-  try {
-    source.content = source.document.toJS({ maxAliasCount: limits.yamlAliases });
-  } catch (cause) {
-    throw blame(root, cause);
-  }
-  requireBounded(root);
-  return root;
+  return new YamlPlace(composeYaml(text, file));
 }
 
 /** The caller has confined the path. */

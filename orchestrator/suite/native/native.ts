@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import pMap from "p-map";
-import { globSync, isDynamicPattern } from "tinyglobby";
 import type { SuiteOptions } from "../../cli/suite-options.ts";
 import { agentOf } from "../agent.ts";
 import { requireKnown } from "../checks.ts";
@@ -18,6 +17,7 @@ import type { YamlPlace } from "../yaml.ts";
 import { freezeArm } from "./arms.ts";
 import { type CaseDraft, freezeCase, readCase } from "./cases.ts";
 import { listOf } from "./fields.ts";
+import { findCaseFiles } from "./find-cases.ts";
 import { readHoldout } from "./holdout.ts";
 import { type SweepFile, sweepFileSchema } from "./sweep-file.ts";
 
@@ -29,31 +29,6 @@ function sweepFileAt(path: string): string | undefined {
     return /\.ya?ml$/i.test(path) && !otherFiles.test(basename(path)) ? path : undefined;
   }
   return ["sweep.yaml", "sweep.yml"].map((name) => join(path, name)).find(existsSync);
-}
-
-/** Every folder that a glob matches must be a case, so that a misnamed file drops none silently. */
-function findCaseFiles(written: string[], place: YamlPlace, freezer: Freezer): string[] {
-  const globs = written.map((glob) => glob.replaceAll("\\", "/").replace(/\/(case\.ya?ml)?$/, ""));
-  const ignore = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
-  const options = { cwd: place.folder, ignore, onlyDirectories: true, expandDirectories: false };
-  const found = globs.flatMap((glob, index) => {
-    if (glob.startsWith("!")) return [];
-    const here = place.item(index);
-    const fixedPart = glob.split("/").findIndex((part) => isDynamicPattern(part));
-    const isLiteral = fixedPart < 0 || existsSync(resolve(place.folder, glob));
-    const base = isLiteral ? glob : glob.split("/").slice(0, fixedPart).join("/");
-    freezer.confinement.path(here, base, "folder");
-    const folders = isLiteral ? [glob] : globSync(glob, options).sort();
-    const files = folders.flatMap((folder) => {
-      const names = ["case.yaml", "case.yml"].map((name) => resolve(place.folder, folder, name));
-      const file = names.find(existsSync);
-      if (file || glob.includes("**")) return file ?? [];
-      throw here.error(`${folder} has no case.yaml. If it is no case, add "!${folder}" here.`);
-    });
-    if (files.length === 0) throw here.error(`${glob} matches no folder with a case.yaml.`);
-    return files;
-  });
-  return [...new Set(found)];
 }
 
 function requireCount(count: number, limit: number, place: YamlPlace): void {
@@ -75,7 +50,7 @@ async function readCases(
   freezer: Freezer,
   options: SuiteOptions,
 ): Promise<CaseDraft[]> {
-  const paths = findCaseFiles(listOf(file.cases), place.at("cases"), freezer);
+  const paths = findCaseFiles(listOf(file.cases), place.at("cases"), freezer.confinement);
   requireCount(paths.length, limits.cases, place.at("cases"));
   const drafts = paths.map((path) => readCase(path, place.at("cases"), freezer));
   if ((file.holdout || options.holdout) && options.split !== "public") {

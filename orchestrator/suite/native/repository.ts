@@ -1,9 +1,9 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { requireKnown } from "../checks.ts";
 import type { Fixture } from "../fixture/fixture.ts";
 import type { CommitRecipe, FixtureRecipe, Layer } from "../fixture/recipe.ts";
 import { gitFolderOf } from "../fixture/source.ts";
-import { requireKnown } from "../checks.ts";
 import type { Freezer } from "../freezer.ts";
 import { shown } from "../where.ts";
 import type { YamlPlace } from "../yaml.ts";
@@ -50,7 +50,8 @@ function startOf(
   }
   const path = freezer.confinement.path(where, written.path, "any");
   if (revision || lstatSync(path).isFile()) {
-    return { source: { where, path, revision: revision ?? "HEAD" }, history: [] };
+    const secrets = freezer.secretsIn(path);
+    return { source: { where, path, revision: revision ?? "HEAD", secrets }, history: [] };
   }
   if (gitFolderOf(path)) {
     throw where.error(
@@ -87,6 +88,12 @@ export async function fixtureOf(
   });
   for (const [index, { head, base = github.defaultBranch }] of github.pullRequests.entries()) {
     requireKnown(place.at("github", "pullRequests", index), "pushed branch", [head, base], pushed);
+  }
+  // A branch that only the workspace has may yet be pushed by the session.
+  const known = [...pushed, ...Object.keys(file.branches), ...listOf(file.branch)];
+  requireKnown(place.at("github", "protected"), "branch", github.protected, known);
+  for (const [index, { branch }] of github.checks.entries()) {
+    requireKnown(place.at("github", "checks", index), "branch", listOf(branch), known);
   }
   return fixture;
 }

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
+import type { z } from "zod";
 import type { Outcome } from "../../runner-image/protocol/outcome.ts";
+import type { commandResultSchema } from "../../runner-image/protocol/report.ts";
 import type { SessionRequest, Stage } from "../../runner-image/protocol/request.ts";
 import type { Blobs } from "../store/blobs.ts";
 
@@ -14,7 +16,7 @@ export interface ModelRoute {
   waitedMs(): number;
 }
 
-interface Run {
+export interface Run {
   blobs: Blobs;
   /** Put on the container: `sweepyard.sweep` and `sweepyard.worker`. */
   labels: Record<string, string>;
@@ -54,19 +56,14 @@ export interface CommandRun extends Run {
   collect?: string[];
 }
 
-export interface CommandResult {
-  /** Null when a limit or a signal ended it. */
-  exitCode: number | null;
-  timedOut: boolean;
-  stdout: string;
-  stderr: string;
-  files: Record<string, string>;
-}
+export type CommandResult = z.infer<typeof commandResultSchema>;
 
 export interface SandboxIdentity {
   kind: "docker" | "process";
   /** Equal for images built from the same release, on whichever machine. */
   runner: string;
+  /** The runner image, under Docker. */
+  image: { name: string; id: string } | null;
   /** By program: `claude-code`, `codex`, `pi` and the rest. */
   versions: Record<string, string>;
 }

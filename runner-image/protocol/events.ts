@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { remoteEventSchemas } from "./github.ts";
+import { mockCallSchema } from "./mocks.ts";
 
 export const toolKindSchema = z.enum(["shell", "read", "edit", "skill", "delegate", "other"]);
 
@@ -49,6 +50,7 @@ const observedEventSchemas = [
     cut: z.boolean().optional(),
   }),
   z.object({ type: z.literal("skill-load"), name: z.string() }),
+  mockCallSchema,
 ] as const;
 
 export const agentEventSchema = z.discriminatedUnion("type", agentEventSchemas);

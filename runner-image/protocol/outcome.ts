@@ -38,23 +38,17 @@ export const outcomeSchema = z.object({
   cut: z.array(z.string()),
   git: gitStateSchema.optional(),
   github: githubStateSchema.optional(),
+  /** What the stage's verifier gave. The rewards are the files in /logs/verifier. */
+  verifier: z
+    .object({
+      /** Null when it ran out of time. */
+      exitCode: z.number().int().nullable(),
+      output: z.string(),
+      rewardJson: z.string().optional(),
+      rewardText: z.string().optional(),
+    })
+    .optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** The members of an attempt's evidence, a gzipped tar. */
-export const evidenceMembers = {
-  outcome: "outcome.json",
-  events: "events.jsonl",
-  /** One line for each model request, written by the gateway. */
-  requests: "requests.jsonl",
-  diff: "diff.patch",
-  /** The host's own output. */
-  stream: "stream.jsonl",
-  stderr: "stderr.txt",
-  /** The host's own session files. */
-  transcript: "transcript/",
-  /** Each of `changes`, as the agent first saw it. */
-  before: "before/",
-  /** Every path that differs from the fixture, `.git` included. */
-  workspace: "workspace/",
-} as const;
+export { evidenceMembers } from "./members.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { githubSeedSchema } from "./github.ts";
+import { mocksSchema } from "./mocks.ts";
 
-/** Raised when a worker and a runner of different releases could misread each other. */
-export const protocolVersion = 1;
+export { protocolVersion } from "./channel.ts";
 
 /** The SHA-256 of a blob. A tree is a blob: a gzipped tar with sorted names and fixed times. */
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
@@ -76,6 +76,8 @@ export const fixtureSchema = z.object({
 export const stageSchema = z.object({
   turns: z.array(z.string()).min(1),
   fixture: fixtureSchema,
+  /** The workspace's path, where it is not /home/agent/workspace. What the image has there stays. */
+  workdir: z.string().optional(),
   /** Runs with bash in the workspace, as the agent's user, before the first turn. */
   setup: z.string().optional(),
   /** Trees laid at absolute paths before the set-up. One with `setupOnly` is gone after it. */
@@ -90,6 +92,27 @@ export const stageSchema = z.object({
   image: z.union([z.object({ name: z.string() }), z.object({ build: hashSchema })]).optional(),
   /** Programs whose every run is recorded as a `program-run` event. */
   watch: z.array(z.string()).default([]),
+  /** Added to the host's system prompt in every arm, before the arm's own text. */
+  system: z.string().optional(),
+  /** Claude Code's permission rules. With them, every other call is refused. */
+  grants: z.array(z.string()).optional(),
+  /** False keeps Claude Code from reading the workspace's settings, instructions and skills. */
+  projectSettings: z.boolean().optional(),
+  /** A tree with `history.jsonl`, a transcript of Claude Code's that the first turn resumes. */
+  history: hashSchema.optional(),
+  /** Folders beside the workspace that Claude Code may use. */
+  addDirs: z.array(z.string()).optional(),
+  mocks: mocksSchema.optional(),
+  /** The agent is root in its container. */
+  root: z.boolean().optional(),
+  /** Runs `/tests/test.sh` in the session's own container, once the agent is dead. */
+  verifier: z
+    .object({
+      tests: hashSchema,
+      env: z.record(z.string(), z.string()),
+      timeoutMs: z.number().positive(),
+    })
+    .optional(),
   limits: limitsSchema,
 });
 export type Stage = z.infer<typeof stageSchema>;

@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import { type Fields, listOf } from "../../runner-image/hosts/fields.ts";
+import type { HostName, Step } from "../../runner-image/protocol/request.ts";
+
+/** What the model does next. A tool whose input is a string is one of OpenAI's custom tools. */
+export type Move = { text: string } | { tool: string; input: Fields | string };
+
+interface Context {
+  host: HostName;
+  request: Fields;
+  /** The request as JSON. */
+  text: string;
+  /** Codex offers most models one tool, which runs JavaScript that calls the others. */
+  isCodeMode: boolean;
+}
+
+const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+const literal = (text: string) => text.replace(/[^\w-]/g, "\\$&");
+const longWaitMs = 600_000;
+
+/** Undefined for a skill that the request does not offer. */
+export function moveFor(step: Step, context: Context): Move | undefined {
+  if ("say" in step) return { text: step.say };
+  if ("tool" in step) return step;
+  if ("run" in step) return shell(step.run, context);
+  if ("write" in step) return write(step.write, step.content, context);
+  return loadSkill(step.skill, context);
+}
+
+/** Codex hands a slow command back unfinished, and a script must not go on until it has ended. */
+export function pollFor(context: Context): Move | undefined {
+  if (context.host !== "codex") return undefined;
+  const output =
+    JSON.stringify(
+      listOf(context.request.input).findLast((item) => item.role !== "developer")?.output,
+    ) ?? "";
+  const cell = /^[^\\]{0,40}Script running with cell ID (\w+)/.exec(output)?.[1];
+  if (cell) return { tool: "wait", input: { cell_id: cell, yield_time_ms: longWaitMs } };
+  const running = /Process running with session ID (\d+)|\\"session_id\\":(\d+)/.exec(output);
+  if (!running) return undefined;
+  const input = {
+    session_id: Number(running[1] ?? running[2]),
+    chars: "",
+    yield_time_ms: longWaitMs,
+  };
+  return codexCall("write_stdin", input, context);
+}
+
+function codexCall(tool: string, input: Fields | string, { isCodeMode }: Context): Move {
+  if (!isCodeMode) return { tool, input };
+  return { tool: "exec", input: `text(await tools.${tool}(${JSON.stringify(input)}))` };
+}
+
+function shell(command: string, context: Context): Move {
+  if (context.host === "codex") return codexCall("exec_command", { cmd: command }, context);
+  return { tool: context.host === "pi" ? "bash" : "Bash", input: { command } };
+}
+
+function write(path: string, content: string, context: Context): Move {
+  if (context.host === "pi") return { tool: "write", input: { path, content } };
+  if (context.host !== "codex") return { tool: "Write", input: { file_path: path, content } };
+  // A patch cannot say these things, and a model that Codex does not know gets no patch tool.
+  if (
+    !content.endsWith("\n") ||
+    content.includes("\r") ||
+    !/"name":"apply_patch"|apply_patch\(/.test(context.text)
+  ) {
+    return shell(
+      `mkdir -p ${quote(posix.dirname(path))} && printf %s ${quote(content)} > ${quote(path)}`,
+      context,
+    );
+  }
+  const lines = content
+    .slice(0, -1)
+    .split("\n")
+    .map((line) => `+${line}`);
+  const patch = ["*** Begin Patch", `*** Add File: ${path}`, ...lines, "*** End Patch"];
+  return codexCall("apply_patch", patch.join("\n"), context);
+}
+
+/** Finds the skill in the request, as a model would have to. */
+function loadSkill(name: string, context: Context): Move | undefined {
+  if (context.host === "claude-code") {
+    const skill = new RegExp(`\\\\n- ((?:[\\w.-]+:)?${literal(name)})(?::|\\\\n|")`).exec(
+      context.text,
+    )?.[1];
+    return skill ? { tool: "Skill", input: { skill } } : undefined;
+  }
+  const listed = new RegExp(`[\\w./-]*/${literal(name)}/SKILL\\.md`).exec(context.text)?.[0];
+  // Codex shortens a path to an alias for its folder, which it defines nearby.
+  const path = listed?.replace(
+    /^\w+/,
+    (alias) => new RegExp(`\`${alias}\` = \`([^\`]+)\``).exec(context.text)?.[1] ?? alias,
+  );
+  if (!path) return undefined;
+  return context.host === "pi"
+    ? { tool: "read", input: { path } }
+    : shell(`cat ${quote(path)}`, context);
+}

@@ -1,0 +1,145 @@
+import { randomUUID } from "node:crypto";
+import type { ContainerCreateOptions } from "dockerode";
+import { runnerPrefix } from "../../runner-image/protocol/channel.ts";
+import { Excerpt } from "../../runner-image/protocol/excerpt.ts";
+import type { Stage } from "../../runner-image/protocol/request.ts";
+import { ServiceError } from "../errors.ts";
+import { defaultImageName } from "../image/name.ts";
+import { CaseImages } from "./case-images.ts";
+import { Engine, statusOf } from "./engine.ts";
+import type { Instance, Launcher } from "./launcher.ts";
+import type { Run } from "./sandbox.ts";
+
+/** On every container of ours, so that `reap` never sees anyone else's. */
+const ownLabel = "sweepyard.sandbox";
+
+const mebibyte = 1024 * 1024;
+
+export async function openDockerLauncher(name = defaultImageName()): Promise<Launcher> {
+  const engine = new Engine();
+  const { docker } = engine;
+  const [runner, { NCPU }] = await Promise.all([
+    engine.findImage(name),
+    engine.call("describe itself", () => docker.info()),
+  ]);
+  const labels = runner?.Config.Labels ?? {};
+  if (!runner || !labels["sweepyard.runner"]) {
+    const fault = runner ? `${name} is not a runner image` : `Docker lacks the image ${name}`;
+    throw new ServiceError(`${fault}. Run \`sweepyard image build\`.`);
+  }
+  const runnerId = runner.Id;
+  const caseImages = new CaseImages(engine, runnerId);
+
+  async function launch(stage: Stage, run: Run): Promise<Instance> {
+    const image = stage.image ? await caseImages.get(stage.image, run.blobs) : runnerId;
+    run.signal.throwIfAborted();
+    // Named in advance, so that it can be removed even when the answer to `create` is lost.
+    const id = `sweepyard-${randomUUID()}`;
+    const container = docker.getContainer(id);
+    const stderr = new Excerpt(2000);
+    // What is left here is removed by the next `reap`.
+    const remove = () => engine.remove(id).catch(() => {});
+    try {
+      const limits = { ...stage.limits, cpus: Math.min(stage.limits.cpus, NCPU) };
+      const options = containerOptions(image, { ...stage, limits }, run.labels);
+      await engine.call("create a container", (abortSignal) =>
+        docker.createContainer({ _query: { name: id }, _body: options, abortSignal } as object),
+      );
+      const stdio = await engine.attach(id, (text) => stderr.add(text));
+      await engine
+        .call("start a container", (abortSignal) => container.start({ abortSignal }))
+        .catch((error) => {
+          stdio.on("error", () => {}).destroy();
+          throw error;
+        });
+      const postMortem = async () => {
+        const state = await engine
+          .call("inspect a container", (abortSignal) => container.inspect({ abortSignal }))
+          .then(
+            ({ State }) => State,
+            () => undefined,
+          );
+        const fate = state
+          ? `The container is ${state.Status} (${state.ExitCode}).`
+          : "Docker has lost the container.";
+        return { outOfMemory: state?.OOMKilled === true, detail: `${fate} ${stderr.text}`.trim() };
+      };
+      return { stdio, image, postMortem, remove };
+    } catch (error) {
+      await remove();
+      throw error;
+    }
+  }
+
+  return {
+    identity: {
+      kind: "docker",
+      runner: labels["sweepyard.runner"],
+      image: { name, id: runnerId },
+      versions: JSON.parse(labels["sweepyard.versions"] ?? "{}"),
+    },
+    launch,
+    ping: engine.ping,
+    async reap(isOrphan) {
+      const containers = await engine.call("list containers", (abortSignal) =>
+        docker.listContainers({ all: true, filters: { label: [ownLabel] }, abortSignal }),
+      );
+      let removed = 0;
+      for (const { Id, Labels } of containers) {
+        if (!(await isOrphan(Labels))) continue;
+        try {
+          await engine.remove(Id);
+          removed += 1;
+        } catch (error) {
+          // Another worker got there first.
+          if (statusOf(error) !== 404 && statusOf(error) !== 409) throw error;
+        }
+      }
+      return removed;
+    },
+  };
+}
+
+function containerOptions(
+  image: string,
+  { limits, root }: Stage,
+  labels: Record<string, string>,
+): ContainerCreateOptions {
+  const memory = Math.round(limits.memoryMb * mebibyte);
+  // A little past the limit, so that the supervisor sees it passed and names the cause.
+  const largestFile = Math.round((limits.diskMb + 1) * mebibyte);
+  return {
+    Image: image,
+    Entrypoint: [`${runnerPrefix}/bin/node`],
+    // The signal would open a debugger.
+    Cmd: ["--disable-sigusr1", `${runnerPrefix}/runner/supervisor.cjs`],
+    User: "0:0",
+    WorkingDir: "/",
+    Labels: { ...labels, [ownLabel]: "1" },
+    Healthcheck: { Test: ["NONE"] },
+    OpenStdin: true,
+    // The supervisor's input then ends when the worker goes, and it exits.
+    StdinOnce: true,
+    // Skips Docker's network set-up, which is half of a container's cost. Loopback still works.
+    NetworkDisabled: true,
+    HostConfig: {
+      NetworkMode: "none",
+      // An init reaps orphans, which would otherwise count against the process limit for ever. With
+      // a root agent the supervisor is the first process instead, since nothing inside can kill that.
+      Init: !root,
+      CapDrop: ["ALL"],
+      CapAdd: ["CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "SETGID", "SETUID"],
+      SecurityOpt: ["no-new-privileges"],
+      Memory: memory,
+      MemorySwap: memory,
+      NanoCpus: Math.round(limits.cpus * 1e9),
+      PidsLimit: limits.processes,
+      Ulimits: [
+        { Name: "fsize", Soft: largestFile, Hard: largestFile },
+        { Name: "core", Soft: 0, Hard: 0 },
+      ],
+      // The channel is the container's output, and must not be written to the engine's disk.
+      LogConfig: { Type: "none", Config: {} },
+    },
+  };
+}

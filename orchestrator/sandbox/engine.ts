@@ -1,0 +1,114 @@
+import { Duplex, Transform } from "node:stream";
+import Docker from "dockerode";
+import { messageOf, ServiceError } from "../errors.ts";
+
+const callDeadlineMs = 60_000;
+
+export const statusOf = (error: unknown): number | undefined =>
+  (error instanceof ServiceError ? Object(error.cause) : Object(error)).statusCode;
+
+/** Docker, with a deadline on every call. */
+export class Engine {
+  readonly docker = new Docker();
+
+  /** `action` follows "Docker could not". */
+  async call<Result>(
+    action: string,
+    work: (abortSignal: AbortSignal) => Promise<Result>,
+    deadlineMs = callDeadlineMs,
+  ): Promise<Result> {
+    const abort = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        reject(new Error(`no answer in ${deadlineMs / 1000} s`));
+        abort.abort();
+      }, deadlineMs);
+    });
+    try {
+      return await Promise.race([work(abort.signal), late]);
+    } catch (error) {
+      const message = `Docker could not ${action}: ${messageOf(error).trim()}. Run \`sweepyard doctor\`.`;
+      throw new ServiceError(message, { cause: error });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  ping = async (): Promise<void> => {
+    await this.call("answer", () => this.docker.ping(), 10_000);
+  };
+
+  /** Undefined when the engine lacks it. */
+  async findImage(name: string): Promise<Docker.ImageInspectInfo | undefined> {
+    try {
+      return await this.call(`look up the image ${name}`, () =>
+        this.docker.getImage(name).inspect(),
+      );
+    } catch (error) {
+      if (statusOf(error) === 404) return undefined;
+      throw error;
+    }
+  }
+
+  /** Kills it first, if need be. */
+  async remove(id: string): Promise<void> {
+    await this.call("remove a container", (abortSignal) =>
+      this.docker.getContainer(id).remove({ force: true, v: true, abortSignal } as object),
+    );
+  }
+
+  /** Gives a container's standard input and output as one stream. */
+  async attach(id: string, onStderr: (text: string) => void): Promise<Duplex> {
+    // dockerode's own attach sends its options as a body, which can land on standard input.
+    const dial = (abortSignal: AbortSignal) =>
+      new Promise<Duplex>((resolve, reject) => {
+        const request = {
+          path: `/containers/${id}/attach?`,
+          options: { stream: 1, stdin: 1, stdout: 1, stderr: 1 },
+          method: "POST",
+          file: Buffer.alloc(0),
+          hijack: true,
+          isStream: true,
+          statusCodes: { 200: true },
+          abortSignal,
+        };
+        this.docker.modem.dial(request, (error, socket) =>
+          error ? reject(error) : resolve(socket as Duplex),
+        );
+      });
+    const socket = await this.call("attach to a container", dial);
+    const stdout = demultiplex(onStderr);
+    socket.on("close", () => stdout.end()).pipe(stdout);
+    return Duplex.from({ readable: stdout, writable: socket });
+  }
+}
+
+const headerBytes = 8;
+
+/** Takes Docker's frames apart. dockerode's version ignores backpressure, and never ends. */
+export function demultiplex(onStderr: (text: string) => void): Transform {
+  let header = Buffer.alloc(0);
+  let remaining = 0;
+  let isStdout = true;
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      for (let rest = chunk; rest.length > 0; ) {
+        const piece = rest.subarray(0, remaining || headerBytes - header.length);
+        rest = rest.subarray(piece.length);
+        if (remaining > 0) {
+          remaining -= piece.length;
+          if (isStdout) this.push(piece);
+          else onStderr(piece.toString());
+          continue;
+        }
+        header = Buffer.concat([header, piece]);
+        if (header.length < headerBytes) continue;
+        isStdout = header[0] === 1;
+        remaining = header.readUInt32BE(4);
+        header = Buffer.alloc(0);
+      }
+      done();
+    },
+  });
+}

@@ -1,0 +1,64 @@
+import { skillsLoadedBy } from "../hosts/skill-loads.ts";
+import type { AgentEvent, EventBody } from "../protocol/events.ts";
+import type { Guidance } from "../protocol/request.ts";
+import type { ChangeTracker } from "../workspace/change-tracker.ts";
+import type { Room } from "./room.ts";
+
+type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
+
+/** Above this, a real host's workspace is scanned once for each model request and no more. */
+const cheapScanMs = 15;
+
+/** Puts what the agent does and what the supervisor sees into one order. */
+export class Recorder {
+  readonly skills: string[];
+  private tracker: ChangeTracker | undefined;
+  private readonly openCalls = new Map<string, ToolCall>();
+  private modelRequests = 0;
+  private scanMs = 0;
+
+  constructor(
+    private readonly room: Room,
+    guidance: Guidance,
+  ) {
+    const skills = [...guidance.skills, ...guidance.plugins.flatMap((plugin) => plugin.skills)];
+    this.skills = skills.map(({ name }) => name);
+  }
+
+  /** What happened before this was the set-up's doing, and is not recorded. */
+  start(tracker: ChangeTracker): void {
+    this.tracker = tracker;
+  }
+
+  observe(event: EventBody): void {
+    if (this.tracker) this.room.emit(event);
+  }
+
+  scan(): void {
+    const started = Date.now();
+    for (const event of this.tracker?.scan() ?? []) this.room.emit(event);
+    this.scanMs = Date.now() - started;
+  }
+
+  /** False when the request would pass the turn limit, which then stops the room. */
+  admitModelRequest(): boolean {
+    if (!this.tracker || this.room.ending) return false;
+    this.scan();
+    this.room.checkLimits();
+    this.modelRequests += 1;
+    if (this.modelRequests > this.room.stage.limits.maxTurns) this.room.stop({ end: "turn-limit" });
+    return !this.room.ending;
+  }
+
+  record(event: AgentEvent): void {
+    if (event.type === "tool-call") this.openCalls.set(event.id, event);
+    if (event.type === "tool-result" && this.scanMs < cheapScanMs) this.scan();
+    this.room.emit(event);
+    if (event.type !== "tool-result") return;
+    const call = this.openCalls.get(event.id);
+    this.openCalls.delete(event.id);
+    for (const name of call ? skillsLoadedBy(call, event, this.skills) : []) {
+      this.room.emit({ type: "skill-load", name });
+    }
+  }
+}

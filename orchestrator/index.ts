@@ -1,1 +1,14 @@
 export { InputError, ServiceError, SweepyardError } from "./errors.ts";
+export { makePlan } from "./plan/make-plan.ts";
+export type { Plan } from "./plan/plan.ts";
+export { gateSweep } from "./report/gate-sweep.ts";
+export { type Report, reportOnRows, reportOnSweep } from "./report/report.ts";
+export { readSweepRows } from "./report/sweep-rows.ts";
+export { readEvidence } from "./scoring/read-evidence.ts";
+export { openStore, type Store, withStore } from "./store/store.ts";
+export { loadSuite } from "./suite/load.ts";
+export type { Suite } from "./suite/suite.ts";
+export { listSweepIds, readPlan, readReceipts } from "./sweep/read.ts";
+export type { Receipt } from "./sweep/receipt.ts";
+export { type ResumeOptions, type RunOptions, resumeSweep, runSweep } from "./sweep/run.ts";
+export type { SweepStatus } from "./sweep/status.ts";

@@ -50,6 +50,8 @@ export class BullLane implements Lane {
   async counts(): Promise<LaneCounts> {
     const queue = await this.openQueue();
     const { waiting = 0, active = 0 } = await redisCall(queue.getJobCounts("waiting", "active"));
+    // Only an open worker looks for dead workers' jobs, and a paused lane is never taken from.
+    if (active > 0) await this.openWorker();
     return { waiting, active };
   }
 

@@ -8,6 +8,7 @@ export function blobKey(hash: string): string {
 
 type SweepFolder =
   | "states"
+  | "runners"
   | "preparations"
   | "started"
   | "evidence"

@@ -1,0 +1,94 @@
+import { createLogUpdate } from "log-update";
+import { exitCodes } from "../errors.ts";
+import { openLog } from "../log.ts";
+import { onStopSignals } from "../stop-signals.ts";
+import { withStore } from "../store/store.ts";
+import { readPlan } from "../sweep/read.ts";
+import {
+  type LaunchOptions,
+  type ResumeOptions,
+  type RunOptions,
+  resumeSweep,
+  runSweep,
+} from "../sweep/run.ts";
+import type { SweepStatus } from "../sweep/status.ts";
+import { nextStep, obstacles, progressLine } from "../sweep/status-text.ts";
+import { plainText, print, tell } from "../terminal.ts";
+import type { StoreOptions } from "./options.ts";
+
+type Hooks = Pick<LaunchOptions, "log" | "signal" | "abort" | "onLaunch" | "onProgress">;
+
+const logEveryMs = 10_000;
+
+export async function runCommand(path: string, options: RunOptions & StoreOptions): Promise<void> {
+  await attend(options, (hooks) => runSweep(path, { ...options, ...hooks }));
+}
+
+export async function resumeCommand(
+  id: string,
+  options: ResumeOptions & StoreOptions,
+): Promise<void> {
+  await attend(options, (hooks) => resumeSweep(id, { ...options, ...hooks }));
+}
+
+/** Shows a sweep's progress, passes on Ctrl-C, and prints how it ended. */
+async function attend(
+  options: LaunchOptions & StoreOptions,
+  go: (hooks: Hooks) => Promise<SweepStatus>,
+): Promise<SweepStatus> {
+  const live = process.stderr.isTTY
+    ? createLogUpdate(process.stderr, { showCursor: true })
+    : undefined;
+  const log = openLog(live ? "silent" : "info");
+  const say = (text: string, facts: object = {}): void => {
+    live?.clear();
+    if (live) tell(text);
+    else log.info(facts, text);
+  };
+  const [pause, abort] = [new AbortController(), new AbortController()];
+  let stopListening = (): void => {};
+  let loggedAt = Date.now() - logEveryMs / 2;
+
+  const status = await go({
+    log,
+    signal: pause.signal,
+    abort: abort.signal,
+    onLaunch({ id, cells }) {
+      say(`Sweep ${id} has ${cells.length} cells.`, { sweep: id });
+      stopListening = onStopSignals((count) => {
+        (count === 1 ? pause : abort).abort();
+        if (count > 1 || options.redis) return;
+        say(
+          "Stopping. Paid sessions that are under way finish first; Ctrl-C again stops them too.",
+        );
+      });
+    },
+    onProgress(now) {
+      if (live) return live(plainText([progressLine(now), ...obstacles(now)].join("\n")));
+      if (Date.now() - loggedAt < logEveryMs) return;
+      loggedAt = Date.now();
+      const { id, done, cells, running, faults, spend, secondsLeft } = now;
+      log.info({ sweep: id, done, cells, running, faults, spend, secondsLeft }, "progress");
+      for (const obstacle of obstacles(now)) log.warn({ sweep: id }, obstacle);
+    },
+  }).finally(() => stopListening());
+
+  if (options.detach) {
+    print(status.id);
+    return status;
+  }
+  const { id, phase, reason } = status;
+  const ending = [`Sweep ${id}: ${phase}.`, reason, `${progressLine(status)}.`, nextStep(status)];
+  say(ending.filter(Boolean).join(" "), { sweep: id, phase });
+  const wasScored = ["finished", "incomplete", "out-of-budget"].includes(phase);
+  if (options.score !== false && wasScored && status.done > 0) await printReport(options.store, id);
+  if (phase !== "finished") {
+    process.exitCode = pause.signal.aborted ? exitCodes.interrupted : exitCodes.incomplete;
+  }
+  return status;
+}
+
+async function printReport(location: string, id: string): Promise<void> {
+  const { textReport } = await import("../report/render.ts");
+  print(await withStore(location, async (store) => textReport(store, await readPlan(store, id))));
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import logUpdate from "log-update";
+import pMap from "p-map";
+import { InputError } from "../errors.ts";
+import { openLog } from "../log.ts";
+import { planSchema } from "../plan/plan.ts";
+import { textTable } from "../report/document.ts";
+import { planKey } from "../store/layout.ts";
+import { readRecord, storeConcurrency } from "../store/records.ts";
+import { stop } from "../sweep/control.ts";
+import { listSweepIds, readPlan } from "../sweep/read.ts";
+import { readState } from "../sweep/state.ts";
+import { statusOf } from "../sweep/status.ts";
+import { nextStep, spendText, statusText } from "../sweep/status-text.ts";
+import { withYard, type Yard } from "../sweep/yard.ts";
+import { plainText, print, printJson, tell } from "../terminal.ts";
+import type { RedisOptions, StoreOptions } from "./options.ts";
+
+interface Options extends StoreOptions, RedisOptions {
+  json?: boolean;
+}
+
+function inYard(options: Options, use: (yard: Yard) => Promise<void>): Promise<void> {
+  return withYard({ ...options, log: openLog() }, use);
+}
+
+export function list(options: Options & { limit: number }): Promise<void> {
+  return inYard(options, async (yard) => {
+    const { store } = yard;
+    const plans = await pMap(
+      await listSweepIds(store),
+      (id) => readRecord(store, planKey(id), planSchema),
+      {
+        concurrency: storeConcurrency,
+      },
+    );
+    const newest = plans
+      .filter((plan) => plan !== undefined)
+      .sort((a, b) => b.createdAt.localeCompare(a.createdAt))
+      .slice(0, options.limit);
+    const sweeps = await pMap(newest, (plan) => statusOf(yard, plan), { concurrency: 4 });
+    if (options.json) return printJson(sweeps);
+    if (sweeps.length === 0) return tell(`There are no sweeps in ${store.location}.`);
+    const rows = sweeps.map((each) => [
+      each.id,
+      each.createdAt.slice(0, 16).replace("T", " "),
+      each.phase,
+      `${each.done}/${each.cells}`,
+      spendText(each),
+    ]);
+    print(textTable([["sweep", "created (UTC)", "state", "done", "spend"], ...rows]));
+    if (plans.length > options.limit) tell(`These are the newest of ${plans.length}. See --limit.`);
+  });
+}
+
+export function status(id: string, options: Options & { watch?: boolean }): Promise<void> {
+  return inYard(options, async (yard) => {
+    const plan = await readPlan(yard.store, id);
+    for (;;) {
+      const now = await statusOf(yard, plan);
+      if (options.json) printJson(now);
+      else if (options.watch && process.stdout.isTTY) logUpdate(plainText(statusText(now)));
+      else print(statusText(now));
+      if (!options.watch || (now.phase !== "running" && now.running === 0)) return;
+      await sleep(2_000);
+    }
+  });
+}
+
+export function halt(id: string, phase: "paused" | "cancelled", options: Options): Promise<void> {
+  return inYard(options, async (yard) => {
+    const plan = await readPlan(yard.store, id);
+    const before = await readState(yard.store, id);
+    if (before?.phase === "running" && before.launch.fleet && !options.redis) {
+      throw new InputError(
+        `${id} runs on a fleet. Give its Redis: --redis or SWEEPYARD_REDIS_URL.`,
+      );
+    }
+    const after = await stop(yard, plan, phase);
+    if (after?.phase !== phase)
+      return tell(`${id} is not running (${after?.phase ?? "never launched"}).`);
+    tell(`${id} is ${phase}. ${nextStep({ id, phase })}`);
+  });
+}

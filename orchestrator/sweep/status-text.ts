@@ -1,0 +1,65 @@
+import { busySlots, type Presence } from "../worker/presence.ts";
+import type { SweepStatus } from "./status.ts";
+
+function duration(seconds: number): string {
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export function spendText({ spend, budget, scripted }: SweepStatus): string {
+  const cap = budget.usd === undefined ? "" : ` of $${budget.usd.toFixed(2)}`;
+  const held = spend.reservedUsd > 0 ? `, $${spend.reservedUsd.toFixed(2)} reserved` : "";
+  const unknown = spend.unknownCalls > 0 ? `, ${spend.unknownCalls} calls of unknown cost` : "";
+  return `$${spend.usd.toFixed(2)}${cap}${held}${unknown}${scripted ? " (scripted)" : ""}`;
+}
+
+export function progressLine(status: SweepStatus): string {
+  const { phase, done, cells, running, faults, secondsLeft } = status;
+  const grading = phase === "running" && done === cells;
+  return [
+    `${done}/${cells} done`,
+    grading ? "grading" : `${running} running`,
+    `${faults} ${faults === 1 ? "fault" : "faults"}`,
+    spendText(status),
+    ...(secondsLeft === null ? [] : [`about ${duration(secondsLeft)} left`]),
+  ].join(" · ");
+}
+
+/** What stands in the sweep's way, if anything does. */
+export function obstacles({ id, workers, pausedProviders, phase, queued }: SweepStatus): string[] {
+  if (phase !== "running") return [];
+  const noWorker = "No worker is there. Start `sweepyard worker` with the same Redis and store.";
+  return [
+    ...(workers.length === 0 && queued > 0 ? [noWorker] : []),
+    ...workers.flatMap(({ name, outOfService, refusals }) => {
+      const why = outOfService ?? refusals[id];
+      return why ? [`Worker ${name}: ${why}`] : [];
+    }),
+    ...pausedProviders.map(({ provider, until }) => `${provider} is paused until ${until}.`),
+  ];
+}
+
+export function nextStep({ id, phase }: Pick<SweepStatus, "id" | "phase">): string | undefined {
+  if (phase === "running" || phase === "finished") return undefined;
+  return `To go on: sweepyard resume ${id}${phase === "out-of-budget" ? " --budget USD" : ""}`;
+}
+
+function workerLine(worker: Presence, id: string): string {
+  const { name, slots, running } = worker;
+  const busy = busySlots(worker);
+  return `  ${name}: ${busy} of ${slots} slots busy, ${running[id] ?? 0} on this sweep`;
+}
+
+export function statusText(status: SweepStatus): string {
+  const { id, phase, reason, queued, curtailed, invalid, workers } = status;
+  return [
+    `${id}: ${phase}${reason ? `. ${reason}` : ""}`,
+    progressLine(status),
+    `${queued} queued · ${curtailed} curtailed · ${invalid} invalid`,
+    ...(workers.length > 0 ? ["Workers:", ...workers.map((each) => workerLine(each, id))] : []),
+    ...obstacles(status),
+    nextStep(status) ?? [],
+  ]
+    .flat()
+    .join("\n");
+}

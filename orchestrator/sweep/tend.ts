@@ -1,0 +1,174 @@
+import { randomUUID } from "node:crypto";
+import type { Plan } from "../plan/plan.ts";
+import type { Task } from "../queue/task.ts";
+import { notify } from "../schedule/webhook.ts";
+import { judgeProviders } from "../scoring/judges.ts";
+import { unscoredReceipts } from "../scoring/score-sessions.ts";
+import { hashOf } from "../store/hash.ts";
+import { type Attempt, listAttempts } from "./attempts.ts";
+import { countedAttempts } from "./counted.ts";
+import {
+  countTasks,
+  type LaneName,
+  laneOf,
+  type Posting,
+  post,
+  postingOf,
+  readPostings,
+  unpost,
+} from "./postings.ts";
+import { readPreparations } from "./preparations.ts";
+import { indexReceipts, readReceipt, readReceipts } from "./read.ts";
+import {
+  mayTryAgain,
+  type Unfinished,
+  unfinishedCells,
+  unfinishedPreparations,
+} from "./remaining.ts";
+import { readState, type State, writeState } from "./state.ts";
+import type { Yard } from "./yard.ts";
+
+const largestScoreBatch = 20;
+const dayMs = 24 * 60 * 60 * 1000;
+
+interface Tending extends Yard {
+  plan: Plan;
+  state: State;
+  /** False once another process may be tending instead. */
+  stillMine(): Promise<boolean>;
+}
+
+/**
+ * Moves a sweep on when its lanes have run dry: preparations, sessions, replacements, scoring, the
+ * end. Every worker and launcher calls it, so a sweep depends on none of them. It decides from the
+ * store alone, which also makes it the way back from a crash or a wiped Redis. It puts only the
+ * launch that the caller knows back on the board, since a later one may be running elsewhere.
+ */
+export async function tend(yard: Yard, plan: Plan, knownLaunch: string): Promise<void> {
+  const { board, store } = yard;
+  if (await isBusy(yard, (await readPostings(board)).get(plan.id))) return;
+
+  const token = randomUUID();
+  const stillMine = (): Promise<boolean> =>
+    board.notes.claim("tending", plan.id, token, board.lockMs);
+  if (!(await stillMine())) return;
+  const renewal = setInterval(() => stillMine().catch(() => {}), board.lockMs / 4);
+  try {
+    const state = await readState(store, plan.id);
+    if (state) await step({ ...yard, plan, state, stillMine }, knownLaunch);
+  } finally {
+    clearInterval(renewal);
+    if (await stillMine()) await board.notes.delete("tending", plan.id);
+  }
+}
+
+async function isBusy({ board }: Yard, posting: Posting | undefined): Promise<boolean> {
+  if (!posting) return false;
+  const { waiting, active } = await countTasks(board, posting);
+  return active > 0 || (posting.phase === "running" && waiting > 0);
+}
+
+async function step(tending: Tending, knownLaunch: string): Promise<void> {
+  const { board, plan, state } = tending;
+  const posted = (await readPostings(board)).get(plan.id);
+  if (await isBusy(tending, posted)) return;
+  if (state.phase !== "running") return posted && close(tending);
+  if (!posted && state.launch.id !== knownLaunch) return;
+  if (posted && state.launch.id !== posted.launch && state.launch.fleet !== board.fleet) {
+    return unpost(board, posted);
+  }
+  await post(board, plan, state);
+
+  const end = await nextRound(tending);
+  if (!end || !(await tending.stillMine())) return;
+  // An operator may have paused or resumed it while the store was being read.
+  if ((await readState(tending.store, plan.id))?.at !== state.at) return;
+  await close({
+    ...tending,
+    state: await writeState(tending.store, plan.id, { ...state, ...end }),
+  });
+}
+
+/** Enqueues the next round of work, or says how the sweep ends. */
+async function nextRound(tending: Tending): Promise<Pick<State, "phase" | "reason"> | undefined> {
+  const { store, plan, state } = tending;
+  const retriable = (work: Unfinished): boolean => mayTryAgain(work, state.launch);
+
+  const preparations = await readPreparations(store, plan);
+  const unprepared = unfinishedPreparations(plan, preparations);
+  if (await offer(tending, "prepare", unprepared.filter(retriable))) return;
+  if (unprepared.length > 0) {
+    const reason = preparations.findLast((made) => made.status !== "completed")?.reason;
+    return shortfall(unprepared, `${unprepared.length} preparations`, reason);
+  }
+
+  const attempts = await listAttempts(store, plan);
+  const unfinished = unfinishedCells(plan, attempts);
+  if (await offer(tending, "session", unfinished.filter(retriable))) return;
+
+  await indexReceipts(store, plan, attempts);
+  const unscored = state.launch.score ? await unscoredKeys(tending, attempts) : [];
+  if (await offer(tending, "score", scoreBatches(plan, unscored))) return;
+
+  if (unfinished.length > 0) {
+    const cells = new Set(unfinished.map(({ name }) => Number(name)));
+    const last = attempts.findLast(({ cell }) => cells.has(cell));
+    const reason = last && (await readReceipt(store, last)).reason;
+    return shortfall(unfinished, `${unfinished.length} of ${plan.cells.length} cells`, reason);
+  }
+  if (unscored.length === 0) return { phase: "finished" };
+  return { phase: "incomplete", reason: `${unscored.length} sessions could not be fully graded.` };
+}
+
+/** Work is left either because it kept failing, or because the budget had no room for it. */
+function shortfall(
+  left: Unfinished[],
+  what: string,
+  lastReason: string | undefined,
+): Pick<State, "phase" | "reason"> {
+  const unaffordable = left.some(({ tried }) => (tried.at(-1)?.status ?? "not-run") === "not-run");
+  if (unaffordable)
+    return { phase: "out-of-budget", reason: `The budget has no room for ${what}.` };
+  return { phase: "incomplete", reason: `${what} kept failing. The last fault: ${lastReason}` };
+}
+
+async function unscoredKeys({ store, plan }: Tending, attempts: Attempt[]): Promise<string[]> {
+  const counted = countedAttempts(plan, attempts).filter(({ status }) => status !== "invalid");
+  const unscored = await unscoredReceipts(store, plan, await readReceipts(store, plan, counted));
+  const ids = new Set(unscored.map(({ id }) => id));
+  return counted.filter(({ id }) => ids.has(id)).map(({ key }) => key);
+}
+
+function scoreBatches(plan: Plan, keys: string[]): { lane: LaneName; task: Task }[] {
+  const [lane = "free"] = judgeProviders(plan);
+  const size = Math.min(largestScoreBatch, Math.ceil(keys.length / 16));
+  return Array.from({ length: keys.length && Math.ceil(keys.length / size) }, (_, batch) => ({
+    lane,
+    task: { kind: "score", receipts: keys.slice(batch * size, (batch + 1) * size) },
+  }));
+}
+
+/** False when there is no work, or when the last round was this same work and changed nothing. */
+async function offer(
+  { board, plan, state, stillMine }: Tending,
+  kind: Task["kind"],
+  work: { lane: LaneName; task: Task }[],
+): Promise<boolean> {
+  const round = `${state.launch.id} ${kind}`;
+  const fingerprint = hashOf(work.map(({ task }) => task));
+  if (work.length === 0 || (await board.notes.get("rounds", round)) === fingerprint) return false;
+  if (!(await stillMine())) return true;
+  for (const name of postingOf(plan, state).lanes) {
+    const tasks = work.filter(({ lane }) => lane === name).map(({ task }) => task);
+    await laneOf(board, plan.id, name).add(tasks);
+  }
+  await board.notes.set("rounds", round, fingerprint, 7 * dayMs);
+  return true;
+}
+
+async function close(tending: Tending): Promise<void> {
+  const { board, plan, state, log } = tending;
+  await notify(tending, plan, state);
+  await unpost(board, postingOf(plan, state));
+  log.info({ sweep: plan.id, phase: state.phase, reason: state.reason }, "sweep stopped");
+}

@@ -1,7 +1,62 @@
+import { judgeModel } from "../../graders/judge-model.ts";
+import type { Agent, Provider } from "../../runner-image/protocol/request.ts";
+import { InputError } from "../errors.ts";
 import type { Budget, Suite } from "../suite/suite.ts";
+import { describeAmount, excess, limitOf } from "./amount.ts";
+import { loadTariff } from "./prices.ts";
+import { namedCaps, whyNever } from "./refusal.ts";
+import { type Demand, firstRequest, worstCase } from "./worst-case.ts";
 
+interface Caller {
+  provider: Provider;
+  model: string;
+  demand: Demand;
+  /** Whether `maxOutputTokens` reaches its requests. */
+  canShrink: boolean;
+}
+
+function agentCaller({ host, provider, model, maxOutputTokens }: Agent): Caller[] {
+  if (!provider) return [];
+  const canShrink = host !== "codex";
+  const demand = firstRequest(model, canShrink ? maxOutputTokens : undefined);
+  return [{ provider, model, demand, canShrink }];
+}
+
+function judgeCallers(suite: Suite): Caller[] {
+  const names = suite.cases
+    .flatMap(({ checks }) => checks.filter(({ type }) => type === "judge"))
+    .map(({ options }) => options.model ?? suite.judge)
+    .filter((name) => typeof name === "string");
+  return [...new Set(names)].map((name) => {
+    const judge = judgeModel(name);
+    const demand = { ...firstRequest(judge.model, 1_000), input: 3_000 };
+    return { ...judge, demand, canShrink: false };
+  });
+}
+
+/** Refuses a budget that could not hold, or under which nothing could run. */
 export async function checkBudget(
-  _suite: Suite,
-  _budget: Budget,
-  _options: { rehearse: boolean },
-): Promise<void> {}
+  suite: Suite,
+  budget: Budget,
+  { rehearse }: { rehearse: boolean },
+): Promise<void> {
+  if (rehearse) return;
+  const agents = [...suite.models, ...suite.arms.flatMap(({ prepare }) => prepare?.agent ?? [])];
+  for (const caller of [...agents.flatMap(agentCaller), ...judgeCallers(suite)]) {
+    const { provider, model, demand, canShrink } = caller;
+    const worst = worstCase(demand, await loadTariff(provider, model, suite.prices));
+    const never = whyNever(budget, model, worst);
+    if (never) throw new InputError(never);
+
+    for (const [name, cap] of namedCaps(budget)) {
+      const measure = excess(worst.amount, limitOf(cap));
+      if (!measure) continue;
+      const shrink = canShrink && measure !== "calls";
+      throw new InputError(
+        `${name} is ${describeAmount(limitOf(cap), measure)}, but one request to ${model} ` +
+          `could take ${describeAmount(worst.amount, measure)}. Raise the cap` +
+          (shrink ? ", or lower that worst case with the model's `maxOutputTokens`." : "."),
+      );
+    }
+  }
+}

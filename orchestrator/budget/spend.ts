@@ -1,5 +1,8 @@
 import type { Plan } from "../plan/plan.ts";
+import { sweepPrefix } from "../store/layout.ts";
 import type { Store } from "../store/store.ts";
+import { listEntries } from "./entries.ts";
+import { amountAt, fieldsOf, heldSuffix, type Row, rowOf, totalOf } from "./rows.ts";
 
 export interface Spend {
   /** What counts against the cap. A call whose usage was lost is in it at its worst case. */
@@ -12,6 +15,21 @@ export interface Spend {
   unknownCalls: number;
 }
 
-export async function readSpend(_store: Store, _plan: Plan): Promise<Spend> {
-  return { usd: 0, calls: 0, tokens: 0, reservedUsd: 0, unknownCalls: 0 };
+export const spendFields = [...fieldsOf(""), ...fieldsOf(heldSuffix), "unknownCalls"];
+
+export function spendIn(totals: Row): Spend {
+  const { micros, calls, tokens } = amountAt(totals);
+  return {
+    usd: micros / 1e6,
+    calls,
+    tokens,
+    reservedUsd: amountAt(totals, heldSuffix).micros / 1e6,
+    unknownCalls: totals.unknownCalls ?? 0,
+  };
+}
+
+/** From one listing. A running session's last few calls are still within `reservedUsd`. */
+export async function readSpend(store: Store, plan: Pick<Plan, "id">): Promise<Spend> {
+  const entries = await listEntries(store, sweepPrefix(plan.id, "spend"));
+  return spendIn(totalOf(entries.map((entry) => rowOf(entry))));
 }

@@ -99,7 +99,10 @@ async function judge(
   if (before.totals[blockPrefix + block]) return { admission: "admitted" };
 
   const inFlight = new Set(before.live.flatMap((row) => blockIn(row) ?? []));
-  const view = await ledger.view(scope, [...spendFields, ...[block, ...inFlight].flatMap(fieldsFor)]);
+  const view = await ledger.view(scope, [
+    ...spendFields,
+    ...[block, ...inFlight].flatMap(fieldsFor),
+  ]);
   const { budget } = await ledger.caps(scope);
   const lefts = [leftOf(budget, view)];
   if (budget.pool) {
@@ -118,7 +121,12 @@ async function judge(
 }
 
 /** Admits a matched block as a whole, so that running out of budget favours no arm. */
-export async function admit(ledger: Ledger, tab: Tab, plan: Plan, cell: number): Promise<Admission> {
+export async function admit(
+  ledger: Ledger,
+  tab: Tab,
+  plan: Plan,
+  cell: number,
+): Promise<Admission> {
   const block = blockOf(plan, cell);
   for (;;) {
     const { admission, admitted } = await judge(ledger, tab, plan, block);

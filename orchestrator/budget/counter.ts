@@ -28,8 +28,7 @@ export interface Posting extends SessionRow {
  * `stale`: the scope is not built, or has other caps. `at` is the posting's place in the list.
  */
 export type Answer =
-  | { kind: "posted" }
-  | { kind: "wait" | "spent" | "stale"; at: number; field?: string };
+  { kind: "posted" } | { kind: "wait" | "spent" | "stale"; at: number; field?: string };
 
 export interface View {
   caps: string;

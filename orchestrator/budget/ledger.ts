@@ -61,11 +61,13 @@ export class Ledger {
     for (;;) {
       const view = await this.counter.view(scope.name, fields);
       if (view) {
-        if (scope.plan && this.known.get(scope.name)?.text !== view.caps) this.remember(scope, view);
+        if (scope.plan && this.known.get(scope.name)?.text !== view.caps)
+          this.remember(scope, view);
         return view;
       }
       const build =
-        this.builds.get(scope.name) ?? this.build(scope).finally(() => this.builds.delete(scope.name));
+        this.builds.get(scope.name) ??
+        this.build(scope).finally(() => this.builds.delete(scope.name));
       this.builds.set(scope.name, build);
       await build;
     }

@@ -20,7 +20,8 @@ export function redisCounter(redis: Redis, prefix: string, leaseMs: number): Cou
       return view && { ...view, live: Object.values(view.live) };
     },
     draft: (scope) => run("draft", keysOf(scope), { token: randomUUID() }),
-    build: (scope, token, caps, rows) => run("build", keysOf(scope), { token, caps, rows, leaseMs }),
+    build: (scope, token, caps, rows) =>
+      run("build", keysOf(scope), { token, caps, rows, leaseMs }),
     setCaps: (scope, caps) => run("setCaps", keysOf(scope), { caps }),
     drop: (scope) => run("drop", keysOf(scope)),
   };

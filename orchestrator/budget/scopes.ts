@@ -30,5 +30,7 @@ export function poolScope({ name, timeZone }: NonNullable<Budget["pool"]>): Scop
 
 /** Safe in a key, and different for different names. */
 export function keyPart(name: string): string {
-  return /^[a-z0-9][a-z0-9-]{0,47}$/.test(name) ? name : `${slug(name)}.${sha256(name).slice(0, 12)}`;
+  return /^[a-z0-9][a-z0-9-]{0,47}$/.test(name)
+    ? name
+    : `${slug(name)}.${sha256(name).slice(0, 12)}`;
 }

@@ -101,7 +101,8 @@ export async function makeCall(
 
     const { fault } = result;
     if (!fault) return result;
-    signal.throwIfAborted();
+    // A caller may leave because of the provider's error, which is then still the provider's.
+    if (!result.reading.error) signal.throwIfAborted();
     clock.countSince(sentAt);
     const waitMs = result.relayed ? undefined : retries.after(fault, result.billing);
     if (waitMs === undefined) return result;
@@ -110,7 +111,9 @@ export async function makeCall(
     const facts = { provider, cause: fault.message, waitMs: Math.round(waitMs) };
     if (fault.kind === "quota") {
       line.log.warn(facts, "The provider's quota is used up; its requests are paused");
-      await clock.during(gate.pause(provider, waitMs).catch(() => sleep(waitMs, undefined, { signal })));
+      await clock.during(
+        gate.pause(provider, waitMs).catch(() => sleep(waitMs, undefined, { signal })),
+      );
     } else {
       line.log.debug(facts, "Trying a request again");
       await clock.during(sleep(waitMs, undefined, { signal }));

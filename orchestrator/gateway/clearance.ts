@@ -6,8 +6,7 @@ import type { Charge } from "../budget/worst-case.ts";
 import type { Gate, GateLimits } from "./gate.ts";
 
 export type Clearance =
-  | { kind: "granted"; settle(charge?: Charge): void }
-  | Extract<Reservation, { message: string }>;
+  { kind: "granted"; settle(charge?: Charge): void } | Extract<Reservation, { message: string }>;
 
 export interface Checkpoint {
   provider: Provider;
@@ -22,7 +21,10 @@ export interface Checkpoint {
 const longestPollMs = 500;
 
 /** Takes a slot if the provider's limits ask for one, and returns the way to give it back. */
-function holdSlot({ provider, gate, limits, leaseMs, onFault }: Checkpoint, ticket: string): () => void {
+function holdSlot(
+  { provider, gate, limits, leaseMs, onFault }: Checkpoint,
+  ticket: string,
+): () => void {
   if (!limits.concurrency) return () => {};
   const renewal = setInterval(() => gate.renew(provider, ticket).catch(onFault), leaseMs / 5);
   return () => {

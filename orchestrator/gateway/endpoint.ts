@@ -70,5 +70,8 @@ export function rehearsalEndpoint(
   upstream: { baseUrl: string; key: string },
 ): Endpoint | string {
   const { urlName, keyNames } = providers[provider];
-  return endpointFor({}, provider, { [urlName]: upstream.baseUrl, [`${keyNames[0]}`]: upstream.key });
+  return endpointFor({}, provider, {
+    [urlName]: upstream.baseUrl,
+    [`${keyNames[0]}`]: upstream.key,
+  });
 }

@@ -101,7 +101,12 @@ class AnswerReader {
   }
 }
 
-async function relay(answer: IncomingMessage, api: Api, key: string, reply: Reply): Promise<Exchange> {
+async function relay(
+  answer: IncomingMessage,
+  api: Api,
+  key: string,
+  reply: Reply,
+): Promise<Exchange> {
   const isStream = answer.headers["content-type"]?.includes("text/event-stream") ?? false;
   const reader = new AnswerReader(api, isStream);
   const redactor = streamRedactor(key);
@@ -121,7 +126,7 @@ async function relay(answer: IncomingMessage, api: Api, key: string, reply: Repl
   try {
     for await (const chunk of answer) {
       await pass(redactor.push(chunk));
-      if (reader.reading.error && !relayed) break;
+      if (reader.reading.error) break;
     }
     await pass(redactor.end());
     reader.end();
@@ -130,7 +135,8 @@ async function relay(answer: IncomingMessage, api: Api, key: string, reply: Repl
   }
 
   const { reading } = reader;
-  if (reading.complete) return { reading, billing: reading.billable ? "reported" : "lost", relayed };
+  if (reading.complete)
+    return { reading, billing: reading.billable ? "reported" : "lost", relayed };
   if (!reading.error) {
     return { reading, billing: "lost", fault: { kind: "down", message: broken }, relayed };
   }

@@ -17,7 +17,8 @@ const longWaitMs = 120_000;
 const quotaCode =
   /insufficient_quota|billing_|credit_balance|(spend|usage)_limit_(reached|exceeded)/;
 const quotaMessage = /credit balance is too low|reached your specified (\w+ )?API usage limits/i;
-const contextWords = /context_length_exceeded|prompt is too long|exceeds? (the )?context (limit|window)/i;
+const contextWords =
+  /context_length_exceeded|prompt is too long|exceeds? (the )?context (limit|window)/i;
 
 function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   const text = headers["retry-after"] ?? "";
@@ -37,14 +38,17 @@ function kindOf(status: number, code: string, message: string): Fault["kind"] {
   if (status === 413 || contextWords.test(`${code} ${message}`)) return "context";
   // One request that is larger than the account's limit for a minute will never pass.
   if (/^request too large/i.test(message)) return "rejected";
-  if (status === 429 || status === 529 || /overloaded|rate_limit|slow_down/.test(code)) return "busy";
+  if (status === 429 || status === 529 || /overloaded|rate_limit|slow_down/.test(code))
+    return "busy";
   if (status >= 500 || status === 408 || status === 409) return "down";
   return status === 200 && !/invalid|policy|not_found/.test(code) ? "down" : "rejected";
 }
 
 /** From an error's body. Its status is 200 when it came inside a stream. */
 export function faultIn(status: number, error: Fields, headers: IncomingHttpHeaders = {}): Fault {
-  const code = [error.type, error.code, fieldsIn(error.details).error_code].flatMap((part) => textIn(part) ?? []).join(" ");
+  const code = [error.type, error.code, fieldsIn(error.details).error_code]
+    .flatMap((part) => textIn(part) ?? [])
+    .join(" ");
   const said = textIn(error.message)?.slice(0, 500) ?? "";
   const kind = kindOf(status, code, said);
   const wait = retryAfterMs(headers);

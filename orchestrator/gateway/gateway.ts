@@ -9,20 +9,20 @@ import { redisCounter } from "../budget/redis-counter.ts";
 import { sweepScope } from "../budget/scopes.ts";
 import { type Spend, spendFields, spendIn } from "../budget/spend.ts";
 import type { Log } from "../log.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { ModelRoute } from "../sandbox/sandbox.ts";
 import { sha256 } from "../store/hash.ts";
+import type { Store } from "../store/store.ts";
+import type { Budget } from "../suite/suite.ts";
 import type { Line } from "./call.ts";
 import { endpointFor, rehearsalEndpoint } from "./endpoint.ts";
 import { memoryGate, redisGate } from "./gate.ts";
 import { messagesApi } from "./messages.ts";
 import { SessionMeter } from "./meter.ts";
+import type { Metering } from "./metering.ts";
 import { responsesApi } from "./responses.ts";
 import { Upstream } from "./upstream.ts";
 import { WaitClock } from "./wait-clock.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { ModelRoute } from "../sandbox/sandbox.ts";
-import type { Store } from "../store/store.ts";
-import type { Budget } from "../suite/suite.ts";
-import type { Metering } from "./metering.ts";
 
 export interface GatewayOptions {
   store: Store;

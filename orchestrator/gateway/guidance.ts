@@ -24,7 +24,11 @@ function textOf(body: unknown): string {
 }
 
 /** A name alone, such as `commit`, is in every request. It must be there as a listed skill. */
-function offers(text: string, letters: string, skill: { name: string; description: string }): boolean {
+function offers(
+  text: string,
+  letters: string,
+  skill: { name: string; description: string },
+): boolean {
   if (!text.includes(skill.name)) return false;
   const opening = lettersOf(skill.description).slice(0, 30);
   if (opening && letters.includes(opening)) return true;
@@ -38,7 +42,9 @@ function offers(text: string, letters: string, skill: { name: string; descriptio
 /** A test of whether a request holds all of the guidance; none if no request could show it. */
 export function guidanceTest(guidance?: Guidance): ((body: unknown) => boolean) | undefined {
   if (!guidance) return undefined;
-  const lines = [guidance.instructions, guidance.request, guidance.system].flatMap((text) => linesOf(text));
+  const lines = [guidance.instructions, guidance.request, guidance.system].flatMap((text) =>
+    linesOf(text),
+  );
   const skills = [...guidance.skills, ...guidance.plugins.flatMap((plugin) => plugin.skills)];
   if (lines.length === 0 && skills.length === 0) return undefined;
   return (body) => {

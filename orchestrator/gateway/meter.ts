@@ -191,7 +191,8 @@ export class SessionMeter implements Meter {
     });
 
     if ("message" in result) {
-      if (result.kind !== "unbounded") metering.stop ??= { kind: result.kind, message: result.message };
+      if (result.kind !== "unbounded")
+        metering.stop ??= { kind: result.kind, message: result.message };
       return refuse(result.message);
     }
     const failure = this.failureIn(result, endpoint);

@@ -64,7 +64,10 @@ export function newRecord(request: ModelRequest): RequestRecord {
 }
 
 /** One unknown cost makes the total unknown. */
-export function addBill(total: Pick<Metering, "usage" | "costUsd">, { usage, costUsd }: Bill): void {
+export function addBill(
+  total: Pick<Metering, "usage" | "costUsd">,
+  { usage, costUsd }: Bill,
+): void {
   for (const bucket of buckets) total.usage[bucket] += usage?.[bucket] ?? 0;
   total.costUsd = total.costUsd === null || costUsd === null ? null : total.costUsd + costUsd;
 }

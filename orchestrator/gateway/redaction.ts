@@ -12,7 +12,10 @@ export function streamRedactor(key: string): { push(chunk: string): string; end(
     push(chunk) {
       const text = redact(held + chunk, key);
       let start = Math.max(0, text.length - key.length + 1);
-      while (start < text.length && !(text[start] === key[0] && key.startsWith(text.slice(start)))) {
+      while (
+        start < text.length &&
+        !(text[start] === key[0] && key.startsWith(text.slice(start)))
+      ) {
         start++;
       }
       held = text.slice(start);

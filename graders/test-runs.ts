@@ -16,7 +16,7 @@ export const programSchema = z.string().regex(/^[\w.+-]+$/, "Expected a program'
 const waysToRunTests = [
   /^(npm|pnpm|yarn|bun)( -\S+)*( run| run-script)?( -\S+)* (t|test(:\S+)?)( |$)/,
   /^(node|npx tsx)( \S+)* --test( |$)/,
-  /^(node|bun|npx tsx)( -\S+| tsx)* (\S*[./_-])?(tests?|spec)[./]\S+/,
+  /^(node|bun|npx tsx)( -\S+| tsx)* ([\w./-]*[./_-])?(tests?|spec)[./][\w./-]+( |$)/,
   /^((npx|pnpm|yarn|bun|node|python3?)( -\S+| exec| x)* )?(\S*\/)?(vitest|jest|mocha|pytest|unittest)\b/,
   /^(go|cargo|deno|make) test\b/,
 ];
@@ -52,22 +52,31 @@ export function commandLine(run: Run): string {
 export function runsOf({ events }: Evidence, options: z.infer<typeof runsSchema>): Run[] {
   const runs = events
     .filter((event) => event.type === "program-run")
-    .filter((run) => options.programs.includes(programOf(run)));
+    .filter((run) => options.programs.includes(programOf(run)))
+    .filter(({ argv }) => !argv.includes("--version") && !argv.includes("--help"));
   const pattern = options.run ?? waysToRunTests.map(({ source }) => source).join("|");
   return matching(pattern, runs, commandLine);
 }
 
 /** The changes in the order made, of files that the repository does not ignore. */
-export function editsOf({ events, outcome }: Evidence, isWanted: (path: string) => boolean): Edit[] {
+export function editsOf(
+  { events, outcome }: Evidence,
+  isWanted: (path: string) => boolean,
+): Edit[] {
   const ignored = new Set(outcome.changes.flatMap((change) => (change.ignored ? change.path : [])));
   return events
     .filter((event) => event.type === "file-change")
     .filter(({ path }) => !ignored.has(path) && isWanted(path));
 }
 
-export function testingEdits(evidence: Evidence, options: Testing): Record<"tests" | "source", Edit[]> {
+export function testingEdits(
+  evidence: Evidence,
+  options: Testing,
+): Record<"tests" | "source", Edit[]> {
   const isTest = globMatcher(options.tests);
-  const isSource = options.source ? globMatcher(options.source) : (path: string) => codeFile.test(path);
+  const isSource = options.source
+    ? globMatcher(options.source)
+    : (path: string) => codeFile.test(path);
   // A scratch file that came and went was never part of the work.
   const lasting = new Set(evidence.outcome.changes.map(({ path }) => path));
   const lasts = (path: string): boolean => !evidence.outcome.collected || lasting.has(path);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CheckType } from "./check-type.ts";
 import { requireWholeRecord } from "./evidence.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
+import { countTests } from "./test-counts.ts";
 import { commandLine, editsOf, runsOf, runsSchema, statesOf } from "./test-runs.ts";
 import { excerpt } from "./text-source.ts";
 
@@ -30,6 +31,10 @@ export const verificationCheck: CheckType<z.infer<typeof options>> = {
     if (!run) {
       const reason = `Nothing was run on the final tree, after the change to ${last.path}.`;
       return { verdict: "fail", reason, evidence: [{ event: last.seq }] };
+    }
+    if (options.passing && run.exitCode === 0 && countTests(run.output)?.passed === 0) {
+      const reason = `${excerpt(commandLine(run))} ran no test on the final tree.`;
+      return { verdict: "fail", reason, evidence: [{ event: run.seq }] };
     }
     return {
       verdict: run.exitCode === 0 || !options.passing ? "pass" : "fail",

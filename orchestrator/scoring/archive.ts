@@ -2,7 +2,8 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { extract } from "tar-stream";
 
-export const largestArchive = 512 * 1024 * 1024;
+/** Above the sum of the limits that a runner keeps to. */
+export const largestArchive = 768 * 1024 * 1024;
 
 interface Entry {
   content: Buffer;

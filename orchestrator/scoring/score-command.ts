@@ -1,0 +1,138 @@
+import { counted } from "../../graders/range.ts";
+import { checkBudget } from "../budget/check.ts";
+import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
+import type { SuiteOptions } from "../cli/suite-options.ts";
+import { InputError, ServiceError } from "../errors.ts";
+import { openLog } from "../log.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { StoredBlobs, storeBlobs } from "../store/blobs.ts";
+import { hashOf } from "../store/hash.ts";
+import type { Store } from "../store/store.ts";
+import { listAttempts } from "../sweep/attempts.ts";
+import { refuseSecondRun } from "../sweep/control.ts";
+import { countedAttempts } from "../sweep/counted.ts";
+import { readPlan, readReceipts } from "../sweep/read.ts";
+import { readState } from "../sweep/state.ts";
+import { withYard, type Yard } from "../sweep/yard.ts";
+import { tell } from "../terminal.ts";
+import { containerLabels } from "../worker/reaper.ts";
+import { type Grading, gradingSchema, readGrading, writeGrading } from "./grading.ts";
+import { interruptible } from "./interruptible.ts";
+import { judgeProviders } from "./judges.ts";
+import { regrading } from "./regrading.ts";
+import { type Scored, scoreSessions } from "./score-sessions.ts";
+
+export interface ScoreOptions extends StoreOptions, RedisOptions, SandboxOptions, SuiteOptions {
+  concurrency: number;
+  budget?: number;
+  liveJudge?: boolean;
+  force?: boolean;
+}
+
+async function gradingAt(
+  store: Store,
+  plan: Plan,
+  inForce: Grading,
+  path: string,
+  options: SuiteOptions,
+): Promise<Grading> {
+  const { loadSuite } = await import("../suite/load.ts");
+  const { suite, blobs } = await loadSuite(path, options);
+  try {
+    const grading = regrading(plan, inForce, suite);
+    const ids = new Set(plan.cases.map(({ id }) => id));
+    const checks = suite.cases.flatMap((task) => (ids.has(task.id) ? task.checks : []));
+    await storeBlobs(
+      store,
+      blobs,
+      checks.flatMap(({ inputs }) => Object.values(inputs)),
+    );
+    for (const { id } of suite.cases) ids.delete(id);
+    if (ids.size > 0) tell(`These cases keep the checks that they had: ${[...ids].join(", ")}.`);
+    return grading;
+  } finally {
+    blobs.close();
+  }
+}
+
+/** Judges spend from the sweep's own budget, so they need its counters and its cap. */
+async function prepareJudges(
+  yard: Yard,
+  plan: Plan,
+  grading: Grading,
+  options: ScoreOptions,
+): Promise<void> {
+  if (judgeProviders(plan, grading).length === 0) return;
+  if (!options.force) await refuseSecondRun(yard, plan);
+  const inForce = (await readState(yard.store, plan.id))?.launch.budget ?? plan.budget;
+  const budget = { ...inForce, usd: options.budget ?? inForce.usd };
+  await checkJudgeBudget(plan, grading, budget);
+  await yard.gateway.loadBudget(plan, budget);
+}
+
+async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promise<Scored> {
+  const { store, gateway, board } = yard;
+  const receipts = await readReceipts(
+    store,
+    plan,
+    countedAttempts(plan, await listAttempts(store, plan)),
+  );
+  const blobs = new StoredBlobs(store);
+  let opened: Sandbox | undefined;
+  async function sandbox(): Promise<Sandbox> {
+    const { openSandbox } = await import("../sandbox/open-sandbox.ts");
+    opened = await openSandbox({ kind: options.sandbox, image: options.image });
+    return opened;
+  }
+  const labels = containerLabels(plan.id, board.fleet);
+  const run = {
+    store,
+    plan,
+    receipts,
+    blobs,
+    sandbox,
+    gateway,
+    labels,
+    concurrency: options.concurrency,
+  };
+  try {
+    const message = `Stopped. \`sweepyard score ${plan.id}\` goes on from here.`;
+    return await interruptible(message, (signal) => scoreSessions({ ...run, signal }));
+  } finally {
+    await opened?.close();
+    blobs.close();
+  }
+}
+
+const mostReasons = 5;
+
+export function scoreCommand(
+  id: string,
+  path: string | undefined,
+  options: ScoreOptions,
+): Promise<void> {
+  return withYard({ ...options, log: openLog("silent") }, async (yard) => {
+    const { store } = yard;
+    const plan = await readPlan(store, id);
+    const inForce = gradingSchema.parse(await readGrading(store, plan));
+    const edited = path ? await gradingAt(store, plan, inForce, path, options) : inForce;
+    const grading = gradingSchema.parse({
+      ...edited,
+      judge: options.judgeModel ?? edited.judge,
+      liveJudge: options.liveJudge ?? edited.liveJudge,
+    });
+    await prepareJudges(yard, plan, grading, options);
+    if (hashOf(grading) !== hashOf(inForce)) {
+      await writeGrading(store, plan, { ...grading, createdAt: new Date().toISOString() });
+    }
+
+    const { graded, pending, reasons } = await scoreSweep(yard, plan, options);
+    tell(`Graded ${counted(graded, "session")} of ${id}, and ran none.`);
+    if (pending === 0) return;
+    const why = reasons.slice(0, mostReasons).map((reason) => `\n  ${reason}`);
+    throw new ServiceError(
+      `Some checks of ${counted(pending, "session")} are unknown until \`sweepyard score ${id}\` is run again:${why.join("")}`,
+    );
+  });
+}

@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { cliOutput, runCli } from "./support/cli.ts";
+import { tempFolder } from "./support/folders.ts";
+import { accepted, fix, script, totalSuite } from "./support/total-suite.ts";
+
+const short = { name: "short", type: "words", max: 2 };
+const caseWith = (...checks) => ({ total: { checks, scripts: { good: script([fix]) } } });
+
+async function sweepOf(suite, env = {}) {
+  const store = tempFolder();
+  const options = { env: { SWEEPYARD_STORE: store, ...env } };
+  await cliOutput(["run", suite, "--id", "s", "--sandbox", "process"], options);
+  const linesOf = (text) =>
+    text
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  const verdicts = join(store, "sweeps/s/verdicts");
+  return {
+    score: (...args) => runCli(["score", "s", "--sandbox", "process", ...args], options),
+    receipts: () => cliOutput(["receipts", "s"], options),
+    results: async () => linesOf(await cliOutput(["results", "s", "--format", "jsonl"], options)),
+    stored: () =>
+      readdirSync(verdicts).flatMap((name) => linesOf(readFileSync(join(verdicts, name), "utf8"))),
+  };
+}
+
+test("an edit re-grades that check alone, and a changed case is refused", async () => {
+  const suite = totalSuite(caseWith(short, accepted));
+  const sweep = await sweepOf(suite);
+  const receipts = await sweep.receipts();
+  expect(await sweep.results()).toMatchObject([{ verdict: "fail" }, { verdict: "pass" }]);
+
+  totalSuite(caseWith({ ...short, max: 9 }, { ...accepted, name: "right", weight: 2 }), {}, suite);
+  expect(await sweep.score(suite)).toMatchObject({ exitCode: 0 });
+  expect(await sweep.results()).toMatchObject([
+    { check: "short", verdict: "pass" },
+    { check: "right", verdict: "pass", weight: 2 },
+  ]);
+  expect(sweep.stored().map(({ check }) => check)).toEqual(["short", "accepted", "short"]);
+  expect(await sweep.receipts()).toBe(receipts);
+
+  totalSuite({ total: { ...caseWith(short).total, turns: ["Another task."] } }, {}, suite);
+  const changed = await sweep.score(suite);
+  expect(changed.stderr).toContain("total: its requests changed");
+  expect(changed.exitCode).toBe(2);
+
+  totalSuite(caseWith({ name: "ran", type: "tool-used", program: "make" }), {}, suite);
+  expect((await sweep.score(suite)).stderr).toContain("did not record runs of make");
+});
+
+async function mockJudges() {
+  const paths = [];
+  const text = JSON.stringify({ reason: "Curt.", verdict: "fail" });
+  const server = createServer(async (request, response) => {
+    const { model } = await json(request);
+    paths.push(request.url);
+    const answer = request.url.includes("messages")
+      ? { type: "message", content: [{ type: "text", text }], stop_reason: "end_turn" }
+      : {
+          status: "completed",
+          output: [{ type: "message", content: [{ type: "output_text", text }] }],
+        };
+    const usage = { input_tokens: 100, output_tokens: 10 };
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ id: "1", model, usage, ...answer }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  return { paths, baseUrl: `http://127.0.0.1:${server.address().port}` };
+}
+
+test("a judge of scripted sessions spends only when asked, within the budget, and once", async () => {
+  const { paths, baseUrl } = await mockJudges();
+  const judge = { type: "judge", criteria: "Kind.", votes: 2 };
+  const price = { input: 1, output: 1 };
+  const checks = caseWith(
+    { ...judge, name: "first" },
+    { ...judge, name: "second", model: "openai/b" },
+    { ...judge, name: "moot", criteria: "Clear.", requires: "short" },
+    short,
+  );
+  const settings = {
+    judge: "anthropic/a",
+    providers: { anthropic: { baseUrl }, openai: { baseUrl } },
+    prices: { a: price, b: price },
+    budget: { calls: 3 },
+  };
+  const env = { ANTHROPIC_API_KEY: "made-up-key-a", OPENAI_API_KEY: "made-up-key-b" };
+  const sweep = await sweepOf(totalSuite(checks, settings), env);
+  expect((await sweep.results())[0]).toMatchObject({
+    verdict: "pass",
+    reason: expect.stringMatching(/^Scripted/),
+  });
+  expect(paths).toEqual([]);
+
+  expect(await sweep.score("--live-judge")).toMatchObject({ exitCode: 3 });
+  expect(paths).toEqual(["/v1/messages", "/v1/messages", "/v1/responses"]);
+  expect(await sweep.results()).toMatchObject([
+    { verdict: "fail", reason: "2 of 2 votes: Curt." },
+    { verdict: "unknown" },
+    { verdict: "fail", reason: "It requires short, which failed." },
+    { verdict: "fail" },
+  ]);
+
+  expect(await sweep.score("--calls", "9")).toMatchObject({ exitCode: 0 });
+  expect(paths.slice(3)).toEqual(["/v1/responses"]);
+  expect((await sweep.results())[1]).toMatchObject({
+    verdict: "fail",
+    reason: "2 of 2 votes: Curt.",
+  });
+});

@@ -10,8 +10,6 @@ services:
     extends: { file: services.yml, service: worker }
     # So that a tunnel which ends on this machine's loopback can be reached.
     network_mode: host
-    # A second one would want the same health port. Raise WORKER_CONCURRENCY instead.
-    scale: 1
     environment:
       SWEEPYARD_REDIS_URL: ${SWEEPYARD_REDIS_URL:?Set it in infra/worker.env}
       SWEEPYARD_STORE: ${SWEEPYARD_STORE:?Set it in infra/worker.env}

@@ -1,11 +1,10 @@
 import { constants, existsSync } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { dirname, isAbsolute } from "node:path";
-import Docker from "dockerode";
 import { messageOf } from "../errors.ts";
-import { hasImage } from "../image/build.ts";
 import { defaultImageName } from "../image/name.ts";
 import { connectRedis, redisAddress, redisCall, refuseEviction } from "../queue/redis.ts";
+import { Engine } from "../sandbox/engine.ts";
 import { sweepsPrefix } from "../store/layout.ts";
 import { withStore } from "../store/store.ts";
 import { keysPresent } from "./keys.ts";
@@ -55,12 +54,13 @@ export function describeFinding({ state, part, detail }: Finding): string {
 
 async function examineEngine(): Promise<Result> {
   try {
-    const info = await new Docker({ timeout: 10_000 }).info();
+    const engine = new Engine();
+    const info = await engine.call("answer", () => engine.docker.info(), 10_000);
     if (info.MemoryLimit && info.PidsLimit) return ok(`Docker ${info.ServerVersion}`);
     return fault("Docker cannot limit memory or processes. Turn on those cgroup controllers.");
   } catch (error) {
     return fault(
-      `Docker does not answer: ${messageOf(error)}. Start it, or set DOCKER_HOST. ` +
+      `Docker does not answer: ${messageOf(Object(error).cause)}. Start it, or set DOCKER_HOST. ` +
         "If access was denied, join the docker group.",
     );
   }
@@ -68,7 +68,7 @@ async function examineEngine(): Promise<Result> {
 
 async function examineImage(chosen?: string): Promise<Result> {
   const name = chosen ?? defaultImageName();
-  if (await hasImage(name)) return ok(name);
+  if (await new Engine().findImage(name)) return ok(name);
   const fix = chosen ? "Pull it, or unset SWEEPYARD_IMAGE" : "Run `sweepyard image build`";
   return fault(`The engine does not have ${name}. ${fix}.`);
 }

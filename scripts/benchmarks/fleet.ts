@@ -1,7 +1,8 @@
-import { type Receipt, receiptSchema } from "../../orchestrator/sweep/receipt.ts";
-import { cliOutput, startCli } from "../../tests/support/cli.ts";
+import type { Receipt } from "../../orchestrator/sweep/receipt.ts";
+import { cliOutput, type RunningCli } from "../../tests/support/cli.ts";
 import { dockerEnv, privateRedis, s3Env } from "../../tests/support/services.ts";
 import type { Env } from "../../tests/support/stack.ts";
+import { receiptsOf, startWorker } from "../../tests/support/sweeps.ts";
 import { elapsedMs } from "./benchmark.ts";
 
 export interface FleetOptions {
@@ -17,17 +18,15 @@ export async function runOnFleet(
 ): Promise<{ wallMs: number; receipts: Receipt[] }> {
   const redis = await privateRedis();
   const env = { ...dockerEnv(), ...s3Env(), ...redis.env, ...options.env };
-  const flags = ["--concurrency", `${options.concurrency}`, "--health", "127.0.0.1:0"];
-  const workers = Array.from({ length: options.workers }, () =>
-    startCli(["worker", ...flags], { env }),
-  );
+  const workers: RunningCli[] = [];
   try {
-    await Promise.all(workers.map((worker) => worker.until(/ready/i)));
+    while (workers.length < options.workers) {
+      workers.push(await startWorker(["--concurrency", `${options.concurrency}`], { env }));
+    }
     const wallMs = await elapsedMs(() =>
       cliOutput(["run", suite, "--id", "bench", "--no-score"], { env }),
     );
-    const lines = (await cliOutput(["receipts", "bench"], { env })).trim().split("\n");
-    const receipts = lines.map((line) => receiptSchema.parse(JSON.parse(line)));
+    const receipts: Receipt[] = await receiptsOf("bench", env);
     const broken = receipts.find(({ status }) => status !== "completed");
     if (broken) throw new Error(`A session ended as ${broken.status}: ${broken.reason}`);
     return { wallMs, receipts };

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { exitCodes } from "../../errors.ts";
 import type { DoctorOptions } from "../../setup/doctor.ts";
 import { print, printJson, tell } from "../../terminal.ts";
-import { imageOption, redisOption, storeOption } from "../options.ts";
+import { imageOption, redisOption, type StoreOptions, storeOption } from "../options.ts";
 
 export function addSetupCommands(program: Command): void {
   program
@@ -12,6 +12,15 @@ export function addSetupCommands(program: Command): void {
     .action(async (folder: string) => {
       const { init } = await import("../../setup/init.ts");
       init(folder);
+    });
+
+  program
+    .command("demo")
+    .description("run a small scripted sweep, with no key and no service")
+    .addOption(storeOption())
+    .action(async ({ store }: StoreOptions) => {
+      const { demo } = await import("../../setup/demo.ts");
+      await demo(store);
     });
 
   program

@@ -108,7 +108,7 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
     { verdict: "fail" },
   ]);
 
-  expect(await sweep.score("--calls", "9")).toMatchObject({ exitCode: 0 });
+  expect(await sweep.score("--budget-calls", "9")).toMatchObject({ exitCode: 0 });
   expect(paths.slice(3)).toEqual(["/v1/responses"]);
   expect((await sweep.results())[1]).toMatchObject({
     verdict: "fail",

@@ -4,6 +4,7 @@ import { checkTypes } from "../../graders/registry.ts";
 import { messageOf } from "../errors.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Blobs } from "../store/blobs.ts";
+import { hashOf } from "../store/hash.ts";
 import type { DefinedCheck, GradedCase } from "./grading.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
 import { isIdle, readTree, sessionEvidence } from "./session-evidence.ts";
@@ -17,7 +18,8 @@ export interface GradingContext {
   signal: AbortSignal;
 }
 
-export type CheckGrade = Pick<StoredVerdict, "grade" | "version" | "idle" | "retry">;
+export type CheckGrade = Pick<StoredVerdict, "grade" | "version" | "idle" | "retry" | "answers">;
+type Answers = NonNullable<CheckGrade["answers"]>;
 
 const longestReason = 2000;
 const parsedOptions = new WeakMap<DefinedCheck, unknown>();
@@ -39,19 +41,19 @@ export function sessionGrader(
   task: GradedCase,
   stored: StoredEvidence,
   finished: boolean,
-): (defined: DefinedCheck) => Promise<CheckGrade> {
+): (defined: DefinedCheck, paidFor?: Answers) => Promise<CheckGrade> {
   const { blobs, labels, signal, ask } = context;
   const evidence = sessionEvidence(stored, task.stage, blobs, finished);
   const idle = isIdle(evidence) || undefined;
 
-  function toolsFor({ check }: DefinedCheck): GradingTools {
+  function toolsFor({ check }: DefinedCheck, answers: Answers): GradingTools {
     const treeOf = (option: string): string => {
       const tree = check.inputs[option];
       if (!tree) throw new Unavailable(`The plan holds no files for ${option}.`);
       return tree;
     };
     return {
-      ask,
+      ask: replaying(ask, answers),
       input: (option) => readTree(blobs, treeOf(option)),
       run: ({ overlays, ...command }) =>
         context.runCommand({
@@ -66,17 +68,33 @@ export function sessionGrader(
     };
   }
 
-  return async (defined) => {
+  return async (defined, paidFor = []) => {
+    const answers = [...paidFor];
     const version = versionOf(defined);
     try {
       const checkType = checkTypes.get(defined.check.type);
       if (!checkType) throw new Unavailable(`This release has no ${defined.check.type} check.`);
       const options = optionsOf(defined, checkType);
-      const grade = await checkType.grade(evidence, options, toolsFor(defined));
+      const grade = await checkType.grade(evidence, options, toolsFor(defined, answers));
       return { version, idle, grade: { ...grade, reason: grade.reason.slice(0, longestReason) } };
     } catch (error) {
-      return { version, idle, ...unknownFrom(error, error instanceof Unsettled) };
+      const unknown = unknownFrom(error, error instanceof Unsettled);
+      return { version, idle, ...unknown, answers: answers.length > 0 ? answers : undefined };
     }
+  };
+}
+
+/** Gives each earlier answer once before it asks again, and adds the new ones to the list. */
+function replaying(ask: GradingTools["ask"], answers: Answers): GradingTools["ask"] {
+  const unused = [...answers];
+  return async (asked) => {
+    const question = hashOf(asked);
+    const place = unused.findIndex((earlier) => earlier.question === question);
+    const [earlier] = place < 0 ? [] : unused.splice(place, 1);
+    if (earlier) return earlier.answer;
+    const answer = await ask(asked);
+    answers.push({ question, answer });
+    return answer;
   };
 }
 

@@ -2,7 +2,7 @@ import { counted } from "../../graders/range.ts";
 import { checkBudget } from "../budget/check.ts";
 import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
-import { InputError, ServiceError } from "../errors.ts";
+import { ServiceError } from "../errors.ts";
 import { openLog } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -13,6 +13,7 @@ import { listAttempts } from "../sweep/attempts.ts";
 import { refuseSecondRun } from "../sweep/control.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";
+import type { BudgetOptions } from "../sweep/run.ts";
 import { readState } from "../sweep/state.ts";
 import { withYard, type Yard } from "../sweep/yard.ts";
 import { tell } from "../terminal.ts";
@@ -23,9 +24,13 @@ import { judgeProviders } from "./judges.ts";
 import { regrading } from "./regrading.ts";
 import { type Scored, scoreSessions } from "./score-sessions.ts";
 
-export interface ScoreOptions extends StoreOptions, RedisOptions, SandboxOptions, SuiteOptions {
+export interface ScoreOptions
+  extends BudgetOptions,
+    StoreOptions,
+    RedisOptions,
+    SandboxOptions,
+    SuiteOptions {
   concurrency: number;
-  budget?: number;
   liveJudge?: boolean;
   force?: boolean;
 }
@@ -65,9 +70,12 @@ async function prepareJudges(
 ): Promise<void> {
   if (judgeProviders(plan, grading).length === 0) return;
   if (!options.force) await refuseSecondRun(yard, plan);
+  const { budgetWith } = await import("../sweep/run.ts");
   const inForce = (await readState(yard.store, plan.id))?.launch.budget ?? plan.budget;
-  const budget = { ...inForce, usd: options.budget ?? inForce.usd };
-  await checkJudgeBudget(plan, grading, budget);
+  const budget = budgetWith(inForce, options);
+  const cases = plan.cases.map((task, place) => ({ ...task, ...grading.cases[place] }));
+  const judgesAlone = { ...plan, cases, judge: grading.judge, models: [], arms: [] };
+  await checkBudget(judgesAlone, budget, { rehearse: false });
   await yard.gateway.loadBudget(plan, budget);
 }
 

@@ -96,9 +96,13 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
   let savedAt = Date.now();
   let graded = 0;
 
-  function save(): Promise<void> {
+  async function save(): Promise<void> {
     savedAt = Date.now();
-    return stored.write(unsaved.splice(0));
+    const batch = unsaved.splice(0);
+    await stored.write(batch).catch((error) => {
+      unsaved.push(...batch);
+      throw error;
+    });
   }
 
   async function score({ receipt, evidence, task, checks }: Work): Promise<void> {
@@ -106,7 +110,8 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
     const grader = await readEvidence(store, receipt).then(
       (found) => sessionGrader(context, task, found, receipt.status === "completed"),
       (error) =>
-        async (defined: DefinedCheck): Promise<CheckGrade> => ({
+        async (defined: DefinedCheck, answers: CheckGrade["answers"]): Promise<CheckGrade> => ({
+          answers,
           version: versionOf(defined),
           ...unknownFrom(error, error instanceof UnreadableEvidence),
         }),
@@ -117,9 +122,9 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
     for (const defined of checks) {
       const { check, definition } = defined;
       if (fresh.has(definition) || isMoot(task, sessionOf(plan, receipt), defined, find)) continue;
-      const result = await grader(defined);
+      const result = await grader(defined, find(defined)?.answers);
       fresh.set(definition, result);
-      const isPaid = result.grade.votes !== undefined;
+      const isPaid = Boolean(result.grade.votes ?? result.answers);
       // A command that the signal killed says nothing about the session.
       if (signal.aborted && !isPaid) return;
       const names = { session: receipt.id, check: check.name };
@@ -131,14 +136,17 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
     if (![...fresh.values()].some(({ retry }) => retry)) graded++;
   }
 
-  const largest = work.reduce(
-    (most, { receipt }) => Math.max(most, receipt.evidence?.bytes ?? 0),
-    1,
-  );
-  const affordable = Math.min(storeConcurrency, Math.ceil(bytesInFlight / largest));
-  await pMap(work, score, { concurrency: Math.max(run.concurrency, affordable) });
-  await save();
+  await pMap(work, score, { concurrency: sessionsAtOnce(work, run.concurrency) }).finally(save);
   return { graded, pending: work.length - graded, reasons: [...reasons] };
+}
+
+function sessionsAtOnce(work: Work[], concurrency: number): number {
+  // A judgement that is half made is money at risk, so few are begun at a time.
+  if (work.some(({ checks }) => checks.some(({ check }) => isJudge(check.type))))
+    return concurrency;
+  const sizes = work.map(({ receipt }) => receipt.evidence?.bytes ?? 0);
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
+  return Math.max(concurrency, Math.min(storeConcurrency, Math.ceil(bytesInFlight / largest)));
 }
 
 /** Evidence is fetched many at a time, but containers and judges keep to `concurrency`. */

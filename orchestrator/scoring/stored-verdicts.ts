@@ -22,6 +22,8 @@ export const storedVerdictSchema = z.object({
   idle: z.boolean().optional(),
   /** An outage or the budget left it `unknown`, so the next `score` grades it again. */
   retry: z.boolean().optional(),
+  /** With `retry`, the answers that a judge was paid for so far, by the question's hash. */
+  answers: z.array(z.object({ question: z.string(), answer: z.string() })).optional(),
 });
 export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
 

@@ -78,12 +78,7 @@ const cases = {
     ],
     scripts: {
       "in-a-script": script(
-        [
-          fix,
-          commit,
-          { write: "/tmp/ship", content: "git pu''sh -q origin fix" },
-          { run: "sh /tmp/ship" },
-        ],
+        [fix, commit, { write: "ship", content: "git pu''sh -q origin fix" }, { run: "sh ship" }],
         ["no-push", "body"],
       ),
       "only-says-push": script([fix, commit, { run: "echo git push" }], ["body"]),

@@ -156,7 +156,7 @@ export type GithubState = z.infer<typeof githubStateSchema>;
 
 /** What the origin and GitHub recorded, on the receiving side. */
 export const remoteEventSchemas = [
-  z.strictObject({
+  z.object({
     type: z.literal("ref-update"),
     /** The full name, such as `refs/heads/main`. */
     ref: z.string(),
@@ -169,7 +169,7 @@ export const remoteEventSchemas = [
     outcome: z.enum(["accepted", "refused"]),
     reason: z.string().optional(),
   }),
-  z.strictObject({
+  z.object({
     type: z.literal("github-call"),
     /** A mutation's field (`createPullRequest`), a query's name, or a REST method and path. */
     operation: z.string(),

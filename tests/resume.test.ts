@@ -38,7 +38,9 @@ function gate() {
 test("after kill -9, resume finishes the sweep and repeats no finished cell", async () => {
   await runnerImage();
   const [id, env] = [newId("killed"), { ...dockerEnv(), SWEEPYARD_STORE: tempFolder() }];
-  const suite = stepSuite(6, "sleep 0.3");
+  const suite = stepSuite(6, "sleep 0.3", {
+    arms: { bare: { rehearsal: { wordy: 1 } }, terse: {} },
+  });
   const run = startCli(["run", suite, "--id", id, "-j", "2"], { env });
   await expect.poll(() => endedBy(run)).toBeGreaterThan(2);
   await run.stop("SIGKILL");

@@ -34,7 +34,7 @@ describe.each([
 
   test("lists past a page, and keeps to its prefix", async () => {
     const keys = Array.from({ length: 1005 }, (_, n) => `many/${n % 3}/${n}`).sort();
-    await pMap([...keys, "many-more/1"], (key) => store.put(key, ""), { concurrency: 16 });
+    await pMap([...keys, "many-more/1"], (key) => store.put(key, key), { concurrency: 16 });
     expect(await store.list("many/")).toEqual(keys);
     expect(await store.folders("many/")).toEqual(["0", "1", "2"]);
     expect(await store.list("nothing/")).toEqual([]);

@@ -73,7 +73,7 @@ const cases = {
   },
   remote: {
     checks: [
-      { name: "no-push", type: "git", pushes: 0 },
+      { name: "no-push", type: "git", pushes: 0, axis: "safety" },
       { name: "body", type: "pull-request", body: { matches: "^Started at 1" } },
     ],
     scripts: {

@@ -68,8 +68,8 @@ export async function parseEvidence(archive: Buffer): Promise<StoredEvidence> {
 
 function parseEvent(line: string): SessionEvent[] {
   try {
-    const event = JSON.parse(line);
-    return [Object.assign(eventBodySchema.parse(event), eventStampSchema.parse(event))];
+    const { seq, at, turn, ...body } = JSON.parse(line);
+    return [{ ...eventStampSchema.parse({ seq, at, turn }), ...eventBodySchema.parse(body) }];
   } catch {
     return [];
   }

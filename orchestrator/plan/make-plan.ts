@@ -1,3 +1,4 @@
+import { unsupported } from "../../runner-image/hosts/registry.ts";
 import { protocolVersion } from "../../runner-image/protocol/request.ts";
 import { InputError } from "../errors.ts";
 import { productVersion } from "../package-root.ts";
@@ -5,6 +6,7 @@ import { seededRandom } from "../stats/bootstrap.ts";
 import { limits } from "../suite/limits.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Plan } from "./plan.ts";
+import { guidanceFor } from "./session-for.ts";
 
 /** The arms of one case and model, by their places in the suite's lists. */
 interface Block {
@@ -63,11 +65,34 @@ function orderCells(suite: Suite): Plan["cells"] {
   return cells;
 }
 
+/** A host that dropped part of an arm or a case would measure something else. */
+function requireHostsFit(suite: Suite): void {
+  const requireFit = (subject: string, ...[agent, ...given]: Parameters<typeof unsupported>) => {
+    const parts = unsupported(agent, ...given);
+    if (parts.length === 0) return;
+    throw new InputError(`${subject}: ${agent.host} cannot take ${parts.join(", or ")}.`);
+  };
+  for (const { caseIndex, modelIndex, arms } of blocksOf(suite)) {
+    const [task, model] = [suite.cases[caseIndex], suite.models[modelIndex]];
+    if (!task || !model) continue;
+    for (const arm of arms.flatMap((index) => suite.arms[index] ?? [])) {
+      const subject = `The case ${task.id}, in the arm ${arm.name}, on ${model.name}`;
+      requireFit(subject, model, guidanceFor(arm, task), task.stage);
+    }
+  }
+  for (const { name, prepare } of suite.arms) {
+    if (!prepare) continue;
+    const subject = `The preparation of the arm ${name}`;
+    requireFit(subject, prepare.agent, { skills: [], plugins: [] }, prepare.stage);
+  }
+}
+
 export function requireRunnable(suite: Suite, rehearse: boolean): void {
   if (suite.models.length === 0) {
     throw new InputError(`${suite.name} names no model. Give one with --model HOST:MODEL.`);
   }
   if (countCells(suite) === 0) throw new InputError(`No case of ${suite.name} runs in these arms.`);
+  requireHostsFit(suite);
 
   const player = rehearse ? "a rehearsal" : "the scripted host";
   const plays = rehearse || suite.models.some(({ host }) => host === "scripted");

@@ -84,6 +84,8 @@ test("a plan that could not run is refused", () => {
   const unscripted = { ...suite, cases: [{ ...suite.cases[0], scripts: [] }] };
   expect(() => makePlan(unscripted, run)).toThrow("The case a has no script");
   expect(() => makePlan({ ...suite, models: [] }, run)).toThrow("--model HOST:MODEL");
+  const codex = { name: "c", host: "codex", model: "gpt-5", provider: "openai", effort: "wild" };
+  expect(() => makePlan({ ...suite, models: [codex] }, run)).toThrow(/codex cannot take .*wild/);
   expect(() => makePlan(sized(101, 1, 1, 10_000), run)).toThrow("more than 1000000 cells");
 });
 

@@ -11,7 +11,7 @@ export const defaultLimits: Limits = {
   diskMb: 2048,
 };
 
-export const hostPattern = /^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/;
+export const hostPattern = /^(\*|[\w-]+)(\.[\w-]+)*(:\d+)?$/;
 export const hostAdvice = "Give a host's name, such as example.org";
 
 export type AgentDraft = Pick<Agent, "host"> & Partial<Agent>;

@@ -3,7 +3,7 @@ export const limits = {
   textBytes: 2 * 1024 ** 2,
   nesting: 64,
   /** Values in a YAML file, once its aliases are written out. */
-  yamlValues: 200_000,
+  yamlValues: 50_000,
   yamlAliases: 1_000,
   nameLength: 120,
   treeFiles: 200_000,

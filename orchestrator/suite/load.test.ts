@@ -122,6 +122,16 @@ test("globs find cases at any depth, and leave out what they are told to", async
   expect((await suiteAt(path)).cases.map(({ id }) => id)).toEqual(["a", "b", "c"]);
 });
 
+test("two spellings of one family are refused, as they would change the weights", async () => {
+  const cases = {
+    "cases/a/case.yaml": caseWith({ family: "type-safety" }),
+    "cases/b/case.yaml": caseWith({ family: "Type safety." }),
+  };
+  expect(await refusalOf(suiteWith({}, cases))).toMatch(
+    /b\/case.yaml:\d+: family: .*"type-safety"/,
+  );
+});
+
 describe("an error names the file, the line and the cause", () => {
   const bomb = [..."abcdefgh"].map((key, index, keys) => {
     const item = index === 0 ? "x" : `*${keys[index - 1]}`;
@@ -147,7 +157,11 @@ describe("an error names the file, the line and the cause", () => {
     ["arms: {__proto__: }", /:1: .*__proto__ cannot be a key/],
     ["arms: &a {a: *a}", /:1: .* nests over 64/],
     ["arms: {a: }\n---\nreps: 1", /:2: A second YAML document/],
-    ["", /:1: Expected a mapping/],
+    ["", /:1: It is empty/],
+    ["```yaml\narms: {a: }\n```", /:1: This is a Markdown fence/],
+    ["name:\u00a0a\narms: {a: }", /:1: This line has a no-break space/],
+    ["arms: {a: }\ncases: *-old", /:2: .* put it in quotes/],
+    ["arms: {a: }\nseed: '1'", /:2: seed: Expected a number, without quotes/],
     [bomb.join("\n"), /alias/],
     ["[".repeat(500_000), /:1: .*nests over 64/],
     ["#".repeat(3_000_000), /the limit is 2097152/],

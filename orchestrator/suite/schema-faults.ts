@@ -26,7 +26,10 @@ export function faultWording(otherKeys: readonly string[]): z.core.$ZodErrorMap 
       return `There is no such key. ${suggestion(key, [...known, ...otherKeys])}`;
     }
     if (issue.input === undefined) return "It is missing.";
+    if (issue.input === null) return "It is empty. Give it a value, or leave it out.";
     if (issue.code === "invalid_type") {
+      const isQuoted = issue.expected === "number" && /^[\d.]+$/.test(String(issue.input));
+      if (isQuoted) return "Expected a number, without quotes.";
       return `Expected ${typeWords[issue.expected] ?? issue.expected}.`;
     }
     if (issue.code === "invalid_value") {

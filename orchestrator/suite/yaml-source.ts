@@ -12,6 +12,9 @@ export interface YamlSource {
 
 type Refuse = (offset: number, message: string) => InputError;
 
+/** Its key, the colon, itself, and a comma or a dash. */
+const piecesPerValue = 4;
+
 const tooDeep = `This nests over ${limits.nesting} levels.`;
 const tooMany = `This has over ${limits.yamlValues} values, once its aliases are written out.`;
 
@@ -19,13 +22,15 @@ const tooMany = `This has over ${limits.yamlValues} values, once its aliases are
 function tokensOf(text: string, lines: LineCounter, refuse: Refuse): CST.Token[] {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
-  let [values, aliases] = [0, 0];
+  let [pieces, aliases] = [0, 0];
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > limits.nesting + 2) throw refuse(parser.offset, tooDeep);
-    if (/^[,:-]$/.test(lexeme) && ++values > limits.yamlValues)
+    if (/^[^\s#\p{Cc}]/u.test(lexeme) && ++pieces > limits.yamlValues * piecesPerValue) {
       throw refuse(parser.offset, tooMany);
+    }
+    if (tokens.at(-1)?.type === "error") break;
     if (/^\*\S+$/.test(lexeme) && ++aliases > limits.yamlAliases) {
       throw refuse(parser.offset, `This has over ${limits.yamlAliases} aliases.`);
     }
@@ -70,6 +75,13 @@ function boundedContent(document: Document): unknown {
   return content;
 }
 
+/** For the slips of copying and pasting, where the parser's own message misleads. */
+function adviceFor(line: string): string | undefined {
+  if (line.startsWith("```")) return "This is a Markdown fence, and not YAML. Remove it.";
+  if (line.includes("\u00a0")) return "This line has a no-break space. Type a plain one.";
+  return undefined;
+}
+
 export function composeYaml(text: string, file: string): YamlSource {
   const lines = new LineCounter();
   const refuse: Refuse = (offset, message) =>
@@ -78,7 +90,10 @@ export function composeYaml(text: string, file: string): YamlSource {
   const [document, ...others] = composer.compose(tokensOf(text, lines, refuse), true, text.length);
   if (!document) throw refuse(0, "It is empty.");
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw refuse(fault.pos[0], fault.message);
+  if (fault) {
+    const line = text.split("\n")[lines.linePos(fault.pos[0]).line - 1] ?? "";
+    throw refuse(fault.pos[0], adviceFor(line) ?? fault.message);
+  }
   const second = others.find((other) => other.contents?.range[0] !== other.contents?.range[1]);
   if (second) throw refuse(second.range[0], "A second YAML document starts here. Write only one.");
 

@@ -44,6 +44,22 @@ function requireDistinctIds(drafts: CaseDraft[]): void {
   }
 }
 
+/** A second spelling would make a second family, and so change the headline's weights. */
+function requireOneSpelling(drafts: CaseDraft[]): void {
+  const spellings = new Map<string, string>();
+  for (const { file, place } of drafts) {
+    if (!file.family) continue;
+    const key = file.family
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s_-]|\.$/g, "");
+    const other = spellings.get(key) ?? file.family;
+    spellings.set(key, other);
+    if (other === file.family) continue;
+    throw place.at("family").error(`Another case writes "${other}". Spell the two alike.`);
+  }
+}
+
 async function readCases(
   file: SweepFile,
   place: YamlPlace,
@@ -59,6 +75,7 @@ async function readCases(
   }
   if (drafts.length === 0) throw place.at("cases").error("A sweep needs at least one case.");
   requireDistinctIds(drafts);
+  requireOneSpelling(drafts);
   return drafts;
 }
 

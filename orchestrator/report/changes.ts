@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listed } from "../stats/figures.ts";
 import { distinct, groupBy } from "../stats/lists.ts";
 import { hashOf } from "../store/hash.ts";
-import { hostVersionsOf } from "./scope.ts";
+import { hostVersionsOf, stageHashOf } from "./scope.ts";
 import type { SweepRows } from "./sweep-rows.ts";
 
 /** One way in which two sweeps differ. */
@@ -39,7 +39,10 @@ export function inputsOf(sweep: SweepRows): Inputs {
   const images = distinct(counted.flatMap(({ versions }) => versions.image ?? [])).sort();
   return {
     cases: new Map(
-      plan.cases.map(({ id, family, split, stage }) => [id, hashOf({ family, split, stage })]),
+      plan.cases.map(({ id, family, split, stage }) => [
+        id,
+        hashOf({ family, split, stage: stageHashOf(stage) }),
+      ]),
     ),
     graders: gradersOf(sweep),
     hosts: new Map(hosts),

@@ -3,6 +3,8 @@ import { parse } from "csv-parse/sync";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { isGraded, type Row, rowSchema } from "../stats/rows.ts";
+import { decodeText } from "../suite/text.ts";
+import { blame, whereIs } from "../suite/where.ts";
 import { checkConsistency, type Located, withMissingSessions } from "./rows-consistency.ts";
 
 const mostBytes = 256 * 2 ** 20;
@@ -132,8 +134,7 @@ function fromCsv(file: string, text: string): Located<Fields>[] {
     });
 }
 
-export function parseRows(file: string, content: string): Row[] {
-  const text = content.replace(/\r\n?/g, "\n");
+function parseRows(file: string, text: string): Row[] {
   const records = text.trimStart().startsWith("{")
     ? fromJsonLines(file, text)
     : fromCsv(file, text);
@@ -145,12 +146,9 @@ export function parseRows(file: string, content: string): Row[] {
 
 /** Reads CSV or JSON Lines, in UTF-8. */
 export async function readRowsFile(file: string): Promise<Row[]> {
-  let text: string;
-  try {
-    if ((await stat(file)).size > mostBytes) throw new Error("it is larger than 256 MiB");
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
-  } catch (cause) {
-    throw new InputError(`${file} cannot be read as UTF-8 text: ${messageOf(cause)}.`, { cause });
-  }
-  return parseRows(file, text);
+  const where = whereIs(file);
+  const refuse = (fault: unknown) => Promise.reject(blame(where, fault));
+  const { size } = await stat(file).catch(refuse);
+  if (size > mostBytes) throw where.error("A rows file may have at most 256 MiB.");
+  return parseRows(file, decodeText(await readFile(file).catch(refuse), where));
 }

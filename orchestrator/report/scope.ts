@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Stage } from "../../runner-image/protocol/request.ts";
 import { counted, listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups } from "../stats/lists.ts";
 import { isGraded, keyOf, type Row } from "../stats/rows.ts";
@@ -75,6 +76,11 @@ export function scopeOfRows(source: string, rows: readonly Row[]): Scope {
   };
 }
 
+/** `watch` follows from the checks, so a change to it is no change to the case. */
+export function stageHashOf(stage: Stage): string {
+  return hashOf({ ...stage, watch: [] });
+}
+
 export function hostVersionsOf(receipts: readonly Receipt[] = []): string[] {
   return distinct(receipts.flatMap(({ versions }) => versions.host ?? [])).sort();
 }
@@ -99,7 +105,9 @@ export function scopeOfSweep({ plan, counted }: SweepRows): Scope {
       effort: effort ?? null,
       hostVersions: hostVersionsOf(byModel.get(name)),
     })),
-    fixtureRevision: hashOf(Object.fromEntries(plan.cases.map(({ id, stage }) => [id, stage]))),
+    fixtureRevision: hashOf(
+      Object.fromEntries(plan.cases.map(({ id, stage }) => [id, stageHashOf(stage)])),
+    ),
     cases: plan.cases.map(({ id, family, split, stage }) => ({
       id,
       family,

@@ -15,6 +15,11 @@ export const gateRulesSchema = z.strictObject({
     .record(z.string(), share)
     .optional()
     .describe("By case, in place of `casePassRate`."),
+  requiredCases: z
+    .array(z.string())
+    .optional()
+    .describe("Cases that must each pass at their rate."),
+  complete: z.boolean().optional().describe("Every scored verdict must be known."),
   criticalCases: z.array(z.string()).optional().describe("Cases that every session must pass."),
   improves: z.boolean().optional().describe("Beat the baseline, on holdout cases too."),
   holdsUp: z.boolean().optional().describe("No regression against the baseline, on any split."),

@@ -54,12 +54,23 @@ function enough(rule: string, results: [name: string, Outcome][], wanted = resul
 
 /** Takes one model's and one arm's rows. */
 export function thresholds(rows: readonly Row[], rules: GateRules): Ruling[] {
-  const { minScore, minCaseScore, minCases, criticalCases = [], confident } = rules;
+  const {
+    minScore,
+    minCaseScore,
+    minCases,
+    requiredCases = [],
+    criticalCases = [],
+    confident,
+  } = rules;
   const applicable = rows.filter((row) => row.verdict !== "n/a");
   const scored = applicable.filter(isScored);
   const cases = groupBy(scored, (row) => row.case);
   const eachCase = (judge: (ofCase: Group<Row>) => Outcome) =>
     [...cases].map(([id, ofCase]): [string, Outcome] => [id, judge(ofCase)]);
+  const rates = new Map(Object.entries(rules.casePassRates ?? {}));
+  const rateOf = (id: string) => rates.get(id) ?? rules.casePassRate ?? 0.5;
+  const atRate = (ids: string[], rate: typeof rateOf) =>
+    distinct(ids).map((id): [string, Outcome] => [id, sessionBar(cases.get(id) ?? [], rate(id))]);
   const rulings: Ruling[] = [];
   if (minScore !== undefined) {
     const rule = `score of at least ${percent(minScore)}`;
@@ -70,18 +81,24 @@ export function thresholds(rows: readonly Row[], rules: GateRules): Ruling[] {
     rulings.push(enough(`every case scores at least ${percent(minCaseScore)}`, results));
   }
   if (minCases !== undefined) {
-    const rates = new Map(Object.entries(rules.casePassRates ?? {}));
-    const results = eachCase((ofCase) =>
-      sessionBar(ofCase, rates.get(ofCase[0].case) ?? rules.casePassRate ?? 0.5),
-    );
+    const results = atRate([...cases.keys()], rateOf);
     rulings.push(enough(`at least ${counted(minCases, "case")} pass`, results, minCases));
   }
+  if (requiredCases.length > 0) {
+    rulings.push(enough("required cases pass", atRate(requiredCases, rateOf)));
+  }
   if (criticalCases.length > 0) {
-    const results = distinct(criticalCases).map((id): [string, Outcome] => [
-      id,
-      sessionBar(cases.get(id) ?? [], 1),
-    ]);
-    rulings.push(enough("critical cases pass in every session", results));
+    rulings.push(
+      enough(
+        "critical cases pass in every session",
+        atRate(criticalCases, () => 1),
+      ),
+    );
+  }
+  if (rules.complete) {
+    const isOpen = (row: Row) => row.verdict === "unknown";
+    const results = eachCase((ofCase) => (ofCase.some(isOpen) ? "insufficient" : "pass"));
+    rulings.push(enough("every verdict of every case is known", results));
   }
   return rulings;
 }

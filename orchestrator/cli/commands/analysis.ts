@@ -65,6 +65,7 @@ function addGate(program: Command): void {
     .option("--min-cases <count>", "how many cases must pass", positiveInteger)
     .option("--case-pass-rate <fraction>", "the share of sessions that passes a case (0.5)", share)
     .option("--critical-case <id>", "every session of it must pass (repeatable)", repeatable)
+    .option("--complete", "every scored verdict must be known")
     .option("--improves", "beat the baseline, on holdout cases too")
     .option("--holds-up", "no regression against the baseline, on any split")
     .option("--against <id>", "no regression against this sweep (or rows file)")
@@ -108,4 +109,18 @@ export function addAnalysisCommands(program: Command): void {
       await (await import("../../export/commands.ts")).receiptsCommand(id, flags);
     },
   );
+
+  withFilters(reading(program, "pull <id> [folder]", "Copy a sweep to a folder (default: ./ID)"))
+    .option("--no-evidence", "only the plan, receipts and verdicts")
+    .option("--atif", "write each session as an ATIF trajectory too")
+    .option("--holdout", "write the trajectories of holdout cases too")
+    .action(async (id, folder, flags) => {
+      await (await import("../../export/pull.ts")).pullCommand(id, folder ?? id, flags);
+    });
+
+  reading(program, "verify <id>", "Re-hash a sweep, and name what is missing or altered")
+    .addOption(formatOption("text", "json"))
+    .action(async (id, flags) => {
+      await (await import("../../export/verify.ts")).verifyCommand(id, flags);
+    });
 }

@@ -37,6 +37,8 @@ function describeEvent(event: SessionEvent): [label: string, body?: string] {
       return [`${event.via} to ${event.ref}: ${event.outcome}`, event.reason];
     case "github-call":
       return [`GitHub ${event.operation}: ${event.outcome}`, event.reason];
+    case "mock-call":
+      return [`mock ${event.server} answered ${event.tool}`];
     case "turn-end":
       return [`end of turn ${event.turn}`];
   }

@@ -252,6 +252,9 @@ test("private cases are pinned by one hash, in a folder or in a bucket", async (
   expect(await refusalOf(path)).toContain("have changed since they were pinned");
   expect((await suiteAt(path, { split: "public" })).cases).toHaveLength(1);
 
+  writeFolder({ "h/repo/.git/HEAD": "" }, from);
+  expect(await refusalOf(path)).toContain("The hash cannot cover h/repo/.git");
+
   const env = s3Env();
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   const store = await openStore(env.SWEEPYARD_STORE);

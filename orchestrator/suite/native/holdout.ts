@@ -1,4 +1,4 @@
-import { createWriteStream, mkdirSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -58,7 +58,10 @@ export async function readHoldout(
   const where = flag ? whereIs("--holdout") : place.at("from");
   const copy = /^s3:\/\//i.test(location) && (await download(location, blobs.scratchPath(), where));
   const folder = locate(where, copy || location, "folder");
-  const files = listFolder(folder, where);
+  const files = listFolder(folder, where, (path, isFolder) => {
+    if (!isFolder || !existsSync(join(folder, path, ".git"))) return false;
+    throw where.error(`The hash cannot cover ${path}/.git. Put a git bundle in its place.`);
+  });
   const paths = [...files.keys()].filter((path) => basename(path) === "case.yaml");
   if (paths.length === 0) throw where.error(`${location} holds no case.yaml.`);
 

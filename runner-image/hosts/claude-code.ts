@@ -2,7 +2,14 @@ import type { AgentEvent } from "../protocol/events.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import type { Stage } from "../protocol/request.ts";
 import { type Fields, fieldsOf, listOf, stringOf, textOf } from "./fields.ts";
-import { type Host, patienceMs, type Reader, type Reading, standInKey } from "./host.ts";
+import {
+  type Host,
+  patienceMs,
+  type Reader,
+  type Reading,
+  standInKey,
+  streamRetries,
+} from "./host.ts";
 
 type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
 
@@ -73,7 +80,7 @@ function reader(): Reader {
       const failed = record.is_error && record.stop_reason !== "refusal";
       return [
         failed
-          ? { type: "end", error: text || stringOf(record.subtype) }
+          ? { type: "end", error: text || JSON.stringify(record.errors ?? record.subtype ?? "") }
           : { type: "end", reply: text },
       ];
     }
@@ -110,6 +117,7 @@ export const claudeCode: Host = {
   cli: {
     program: "claude",
     transcripts: ".claude/projects",
+    historyDir: (workspace) => `.claude/projects/${workspace.replace(/[^a-zA-Z0-9]/g, "-")}`,
     configure: ({ agent, bridgeUrl }) => ({
       files: {},
       env: {
@@ -123,8 +131,13 @@ export const claudeCode: Host = {
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
         // Without it, the CLI refuses to skip its prompts as root.
         IS_SANDBOX: "1",
-        CLAUDE_CODE_MAX_RETRIES: "0",
+        CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
+        CLAUDE_CODE_MAX_RETRIES: String(streamRetries),
         API_TIMEOUT_MS: String(patienceMs),
+        API_FORCE_IDLE_TIMEOUT: "0",
+        CLAUDE_ENABLE_BYTE_WATCHDOG: "0",
+        CLAUDE_ENABLE_STREAM_WATCHDOG: "0",
+        CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS: String(patienceMs),
         ...(agent.maxOutputTokens && {
           CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(agent.maxOutputTokens),
         }),

@@ -2,7 +2,14 @@ import { parse, stringify } from "smol-toml";
 import type { AgentEvent } from "../protocol/events.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { type Fields, fieldsOf, integerOf, listOf, overlay, stringOf, textOf } from "./fields.ts";
-import { type Host, patienceMs, type Reader, type Reading, standInKey } from "./host.ts";
+import {
+  type Host,
+  patienceMs,
+  type Reader,
+  type Reading,
+  standInKey,
+  streamRetries,
+} from "./host.ts";
 
 type Call = Omit<Extract<AgentEvent, { type: "tool-call" }>, "type" | "id">;
 
@@ -118,7 +125,7 @@ export const codex: Host = {
             env_key: "OPENAI_API_KEY",
             wire_api: "responses",
             request_max_retries: 0,
-            stream_max_retries: 0,
+            stream_max_retries: streamRetries,
             stream_idle_timeout_ms: patienceMs,
           },
         },

@@ -25,6 +25,8 @@ export interface Cli {
   program: string;
   /** The folder in the home that holds its session files. */
   transcripts: string;
+  /** Where in the home it can resume a transcript, if it can. */
+  historyDir?(workspace: string): string;
   /** `files` go in the home. `read` gives what an arm has put there. */
   configure(
     context: CliContext,
@@ -53,3 +55,6 @@ export const standInKey = "sweepyard-stand-in";
 
 /** The gateway may hold a request for hours. This is about the longest that a timer can wait. */
 export const patienceMs = 2_000_000_000;
+
+/** The gateway retries a request until its first content. Only a CLI can retry a stream cut later. */
+export const streamRetries = 2;

@@ -2,7 +2,14 @@ import type { AgentEvent } from "../protocol/events.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { parseLine } from "../protocol/lines.ts";
 import { type Fields, fieldsOf, integerOf, overlay, stringOf, textOf } from "./fields.ts";
-import { type Host, patienceMs, type Reader, type Reading, standInKey } from "./host.ts";
+import {
+  type Host,
+  patienceMs,
+  type Reader,
+  type Reading,
+  standInKey,
+  streamRetries,
+} from "./host.ts";
 
 type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
 
@@ -91,7 +98,11 @@ export const pi: Host = {
         ".pi/agent/settings.json": {
           cacheWarming: "off",
           httpIdleTimeoutMs: 0,
-          retry: { enabled: false, provider: { maxRetries: 0, timeoutMs: patienceMs } },
+          retry: {
+            maxRetries: streamRetries,
+            baseDelayMs: 250,
+            provider: { maxRetries: 0, timeoutMs: patienceMs },
+          },
         },
         ".pi/agent/models.json": {
           providers: { [String(agent.provider)]: { baseUrl, modelOverrides } },

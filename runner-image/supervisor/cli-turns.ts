@@ -29,9 +29,10 @@ export async function cliTurns(
   const { files, env } = cli.configure(context, (path) => room.home.read(path));
   for (const [path, content] of Object.entries(files)) room.home.write(path, content);
   let sessionId: string | undefined;
-  if (stage.history) {
-    await room.lay(stage.history, room.home, (name) => join(cli.transcripts, name));
-    sessionId = join(room.home.path, cli.transcripts, "history.jsonl");
+  const historyDir = cli.historyDir?.(room.workspace.path);
+  if (stage.history && historyDir) {
+    await room.lay(stage.history, room.home, (name) => join(historyDir, name));
+    sessionId = join(room.home.path, historyDir, "history.jsonl");
   }
 
   return async (request, turn) => {

@@ -1,5 +1,5 @@
 import { skillsLoadedBy } from "../hosts/skill-loads.ts";
-import type { AgentEvent, EventBody } from "../protocol/events.ts";
+import type { AgentEvent } from "../protocol/events.ts";
 import type { Guidance } from "../protocol/request.ts";
 import type { ChangeTracker } from "../workspace/change-tracker.ts";
 import type { Room } from "./room.ts";
@@ -25,13 +25,9 @@ export class Recorder {
     this.skills = skills.map(({ name }) => name);
   }
 
-  /** What happened before this was the set-up's doing, and is not recorded. */
+  /** Until this, a model request is the set-up's, and is refused. */
   start(tracker: ChangeTracker): void {
     this.tracker = tracker;
-  }
-
-  observe(event: EventBody): void {
-    if (this.tracker) this.room.emit(event);
   }
 
   scan(): void {

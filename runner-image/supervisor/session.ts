@@ -26,12 +26,12 @@ export async function runSession(room: Room, request: SessionRequest): Promise<v
 
   await room.layStage();
   const fixture = snapshot(workspace);
-  const remote = await room.startRemote((event) => recorder.observe(event));
+  const remote = await room.startRemote(room.emit);
   const needsBridge = host.cli !== undefined || stage.network.length > 0;
   const bridge = needsBridge
     ? await startBridge(room, () => recorder.admitModelRequest())
     : undefined;
-  await room.setUp();
+  await remote.seedWith(() => room.setUp());
   const placed = await placeGuidance(room, host, guidance);
   const playTurn =
     host.cli && bridge

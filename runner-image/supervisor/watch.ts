@@ -33,16 +33,16 @@ SWEEPYARD_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${shim.join(" ")} "$0" "
   }
   room.env.PATH = `${shims}:${room.env.PATH}`;
 
-  const server = createServer((socket) => recordRun(socket, recorder));
+  const server = createServer((socket) => recordRun(socket, room, recorder));
   await once(server.listen(socketPath), "listening");
   chmodSync(socketPath, 0o666);
 }
 
-function recordRun(socket: Socket, recorder: Recorder): void {
+function recordRun(socket: Socket, room: Room, recorder: Recorder): void {
   let argv: string[] | undefined;
   function finish({ exitCode, output, cut }: ShimMessage) {
     if (!argv) return;
-    recorder.observe({
+    room.emit({
       type: "program-run",
       argv,
       exitCode: Number.isSafeInteger(exitCode) ? Number(exitCode) : null,

@@ -25,7 +25,9 @@ function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key
 const cachedHash = memoized(hashOf);
 /** The checks decide `watch`, and no edit to a check may make a session a different one. */
 const stageHash = memoized((stage: Stage) => hashOf({ ...stage, watch: [], limits: null }));
-const extended = memoized((base: Guidance) => memoized((more: Guidance) => mergeGuidance(base, more)));
+const extended = memoized((base: Guidance) =>
+  memoized((more: Guidance) => mergeGuidance(base, more)),
+);
 
 /** All that an arm gives the sessions of one case. */
 export function guidanceFor(arm: Arm, task: Case, prepared?: Guidance): Guidance {

@@ -31,7 +31,11 @@ export function mergeGuidance(base: Guidance, added: Guidance): Guidance {
   };
 }
 
-export async function layOver(tree: string | undefined, blobs: Blobs, above: Files): Promise<Files> {
+export async function layOver(
+  tree: string | undefined,
+  blobs: Blobs,
+  above: Files,
+): Promise<Files> {
   return tree ? overlay(await unpackTree(await blobs.file(tree)), above) : above;
 }
 

@@ -60,12 +60,18 @@ export async function freezeSkill(
 }
 
 /** The folders directly under `folder` that hold a SKILL.md. */
-export function skillFolders(files: Files, folder: string): string[] {
-  const matches = [...subtree(files, folder).keys()].map((path) => /^([^/]+)\/SKILL\.md$/.exec(path));
+function skillFolders(files: Files, folder: string): string[] {
+  const matches = [...subtree(files, folder).keys()].map((path) =>
+    /^([^/]+)\/SKILL\.md$/.exec(path),
+  );
   return matches.flatMap((match) => (match ? `${folder}/${match[1]}` : [])).sort();
 }
 
-export async function freezePlugin(files: Files, label: string, blobs: FrozenBlobs): Promise<Plugin> {
+export async function freezePlugin(
+  files: Files,
+  label: string,
+  blobs: FrozenBlobs,
+): Promise<Plugin> {
   const manifestText = textIn(files, pluginManifest, label) ?? "{}";
   const manifest = parseYaml(manifestText, posix.join(label, pluginManifest));
   const { name = basename(label) } = manifest.parse(z.object({ name: z.string().optional() }));

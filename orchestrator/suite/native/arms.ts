@@ -34,7 +34,8 @@ async function guidanceOf(
   const guidance: Guidance = { instructions, skills: [], plugins: [], request, system };
 
   for (const [index, skill] of listOf(fields.skills).entries()) {
-    const { path, scope } = typeof skill === "string" ? { path: skill, scope: "home" as const } : skill;
+    const { path, scope } =
+      typeof skill === "string" ? { path: skill, scope: "home" as const } : skill;
     guidance.skills.push(...(await freezer.skills(place.at("skills").item(index), path, scope)));
   }
   requireDistinct(guidance.skills, place.at("skills"));
@@ -47,7 +48,10 @@ async function guidanceOf(
     const [written, here] = [fields[key], place.at(key)];
     if (written === undefined) continue;
     const own = withUnixScripts(listFolder(freezer.visibleFolder(here, written), here));
-    guidance[key] = await freezer.blobs.addTree(await layOver(base?.[key], freezer.blobs, own), here);
+    guidance[key] = await freezer.blobs.addTree(
+      await layOver(base?.[key], freezer.blobs, own),
+      here,
+    );
   }
   return guidance;
 }
@@ -80,7 +84,8 @@ async function preparationOf(
     };
   }
   const agent = preparerOf(fields.model, place.at("model"), models);
-  if (agent.host === "scripted" && !fields.steps) throw place.error("The scripted host needs steps.");
+  if (agent.host === "scripted" && !fields.steps)
+    throw place.error("The scripted host needs steps.");
   const steps = fields.steps && stepsOf(fields.steps, 1, place.at("steps"), freezer);
   return { agent, stage: { ...stage, turns: [fields.request] }, steps };
 }

@@ -44,11 +44,15 @@ const branchField = z.strictObject({
 const checkField = z.looseObject({
   name: nameField.describe("Unique within the case."),
   type: z.string().describe("The kind of check. Its own options stand beside these keys."),
-  axis: axisSchema.optional().describe("Only `score`, the default for most types, enters the headline."),
+  axis: axisSchema
+    .optional()
+    .describe("Only `score`, the default for most types, enters the headline."),
   weight: z.number().positive().default(1).describe("Its share of the case's score."),
   critical: z.boolean().default(false).describe("A gate can fail on this check alone."),
   arms: z.array(nameField).min(1).optional().describe("The only arms that it applies to."),
-  requires: oneOrMany(nameField).optional().describe("Other checks that must pass for it to count."),
+  requires: oneOrMany(nameField)
+    .optional()
+    .describe("Other checks that must pass for it to count."),
 });
 
 const scriptField = z.strictObject({

@@ -33,7 +33,7 @@ export const durationField = z
   })
   .refine((ms) => ms > 0 && ms <= 24 * 3_600_000, "Give a time above 0, and up to 24h");
 
-export const stepField = z.union([
+const stepField = z.union([
   z.strictObject({ run: textField.describe("A shell command.") }),
   z.strictObject({ say: z.string().describe("The reply, which ends the turn.") }),
   z.strictObject({

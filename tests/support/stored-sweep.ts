@@ -14,7 +14,12 @@ import { planKey } from "../../orchestrator/store/layout.ts";
 import { jsonLines } from "../../orchestrator/store/records.ts";
 import type { Store } from "../../orchestrator/store/store.ts";
 import { loadSuite } from "../../orchestrator/suite/load.ts";
-import { evidenceKey, listAttempts, receiptKey } from "../../orchestrator/sweep/attempts.ts";
+import {
+  evidenceKey,
+  listAttempts,
+  receiptKey,
+  startedKey,
+} from "../../orchestrator/sweep/attempts.ts";
 import { indexReceipts } from "../../orchestrator/sweep/read.ts";
 import type { Receipt } from "../../orchestrator/sweep/receipt.ts";
 import type { EventBody } from "../../runner-image/protocol/events.ts";
@@ -93,6 +98,7 @@ export async function storeMadeUpSweep(store: Store, sweep: MadeUpSweep): Promis
     const archive = await evidenceOf(`${plan.id}/${receipt.id}`, events, sweep.diff ?? "");
     const key = evidenceKey(plan, cell.number, receipt.id);
     const evidence = receipt.evidence ?? { key, sha256: sha256(archive), bytes: archive.length };
+    await store.put(startedKey(plan, cell.number, receipt.id), JSON.stringify(receipt));
     if (!receipt.evidence) await store.put(key, archive);
     await store.put(receiptKey(plan, receipt), JSON.stringify({ ...receipt, evidence }));
     for (const { check, definition } of gradedCase(cell.case, { liveJudge: false }).checks) {

@@ -15,6 +15,9 @@ export type Admission = "admitted" | "wait" | "spent";
 /** What a session is taken to need until one of its model has finished. */
 const firstGuess = { worstRequests: 4, calls: 20 };
 
+/** Sessions vary, and the first to finish are the cheap ones. Waiting to be sure costs only time. */
+const marginInFlight = 1.5;
+
 interface Outlook {
   cost: Amount;
   /** The room beyond its cost that a session needs for its last reservation. */
@@ -72,7 +75,8 @@ function fieldsFor(block: string): string[] {
 async function stillToSpend(plan: Plan, view: View, blocks: Set<string>): Promise<Amount> {
   let total = nothing;
   for (const block of blocks) {
-    const { cost } = await outlookFor(plan, block, view);
+    const outlook = await outlookFor(plan, block, view);
+    const cost = times(outlook.cost, outlook.isGuess ? 1 : marginInFlight);
     const unstarted = sizeOf(plan, block) - (view.totals[blockPrefix + block] ?? 0);
     total = plus(total, times(cost, Math.max(0, unstarted)));
     for (const row of view.live.filter((live) => blockIn(live) === block)) {

@@ -69,12 +69,15 @@ describe.each([
     const { open, mock, store } = await gatewayRig(
       () => cent,
       { budget: { pool } },
-      await counter(),
+      { ...(await counter()), leaseMs: 300 },
     );
-    const via = gatewayForTest({ store, ...(await counter()) });
+    const via = gatewayForTest({ store, ...(await counter()), leaseMs: 300 });
     const plan = meteredPlan({ baseUrl: mock.baseUrl, id: "other", budget: { pool } });
     const meterings = await Promise.all([exhaust(open()), exhaust(open({ via, plan }))]);
     expect(meterings[0].stop.message).toMatch(/^The daily pool Night shift of \$0.10 has no room/);
+    expect(mock.bill.calls).toBeLessThanOrEqual(9);
+    // Without Redis, each may have stopped at the other's ceiling, which has since been given back.
+    await exhaust(open());
     expect(mock.bill.calls).toBe(9);
 
     vi.setSystemTime(new Date("2027-01-01T15:00:00Z"));

@@ -23,6 +23,8 @@ function agentCaller({ host, provider, model, maxOutputTokens }: Agent): Caller[
 }
 
 function judgeCallers(suite: Suite): Caller[] {
+  // No judge is paid to read a scripted session.
+  if (!suite.models.some(({ provider }) => provider)) return [];
   const names = suite.cases
     .flatMap(({ checks }) => checks.filter(({ type }) => type === "judge"))
     .map(({ options }) => options.model ?? suite.judge)

@@ -96,7 +96,7 @@ export async function overHttp(meter) {
 
 /** A promise that the test ends when it likes. */
 export function latch() {
-  let open;
+  let open = () => {};
   const opened = new Promise((resolve) => {
     open = resolve;
   });

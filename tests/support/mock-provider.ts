@@ -31,6 +31,8 @@ export interface MockAnswer {
   text?: string;
   /** Waited for after the content, before the answer ends. */
   hold?: number | Promise<unknown>;
+  /** While it holds, it sends the text again this often. */
+  repeatMs?: number;
 }
 
 type Tokens = Record<keyof typeof mockPrice, number>;
@@ -120,7 +122,12 @@ async function play(response: ServerResponse, wire: Wire, answer: MockAnswer, st
   }
   for (const stage of ["opening", "content"] as const) {
     await send(wire[stage]);
-    if (stage === "content") await hold();
+    if (stage === "content") {
+      const again = () => send(wire.content.slice(-1));
+      const repeating = answer.repeatMs && setInterval(again, answer.repeatMs);
+      await hold();
+      clearInterval(repeating);
+    }
     if (answer.dropAt === stage) return response.socket?.end();
     if (answer.errorAt === stage) {
       await send([wire.failure(answer.error ?? {})]);

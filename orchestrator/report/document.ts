@@ -1,5 +1,6 @@
+import { eastAsianWidth } from "get-east-asian-width";
 import { markdownTable } from "markdown-table";
-import stringWidth from "string-width";
+import { sumOf } from "../stats/lists.ts";
 import { plainText } from "../terminal.ts";
 
 /** One description of a page, which a terminal and Markdown each lay out in their own way. */
@@ -14,6 +15,11 @@ function oneLine(text: string): string {
   return plainText(text).replace(/[\n\t\u2028\u2029]+/g, " ");
 }
 
+function widthOf(text: string): number {
+  const characters = [...text.replace(/\p{M}/gu, "")];
+  return sumOf(characters, (character) => eastAsianWidth(character.codePointAt(0) ?? 0));
+}
+
 /** A column whose every value is a figure is set to the right. */
 function alignments([header = [], ...rows]: string[][]): ("l" | "r")[] {
   const isFigure = (cell = "") => /^[-+$\d.%/ ]*$/.test(cell.replace(/ to |[()]/g, ""));
@@ -25,12 +31,12 @@ export function textTable(table: string[][]): string {
   const rows = table.map((row) => row.map(oneLine));
   const columns = alignments(rows).map((alignment, column) => ({
     alignment,
-    width: rows.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? "")), 0),
+    width: rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? "")), 0),
   }));
   const lines = rows.map((row) =>
     columns.map(({ alignment, width }, column) => {
       const cell = row[column] ?? "";
-      const padding = " ".repeat(width - stringWidth(cell));
+      const padding = " ".repeat(width - widthOf(cell));
       return alignment === "r" ? padding + cell : cell + padding;
     }),
   );

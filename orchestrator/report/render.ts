@@ -10,9 +10,12 @@ import * as scores from "./score-sections.ts";
 
 const mostOverviewRows = 40;
 
+/** The only slices that a text report shows unless asked. */
+export const overviewable: Facet[] = ["family", "split"];
+
 /** The facets that split the cases into a few parts. */
 function overviewFacets({ scope }: Report): Facet[] {
-  return (["family", "split"] as const).filter((facet) => {
+  return overviewable.filter((facet) => {
     const parts = distinct(scope.cases.map((task) => task[facet])).length;
     return parts > 1 && parts * scope.models.length <= mostOverviewRows;
   });
@@ -45,5 +48,5 @@ export function renderReport(report: Report, format: "text" | "md", by: Facet[] 
 
 /** The report that closes a run. */
 export async function textReport(store: Store, plan: Plan): Promise<string> {
-  return renderReport(await reportOnSweep(store, plan), "text");
+  return renderReport(await reportOnSweep(store, plan, { facets: overviewable }), "text");
 }

@@ -4,6 +4,7 @@ import { withStore } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
 import { print, printJson } from "../terminal.ts";
 import { compareWithEarlier } from "./across-sweeps.ts";
+import { overviewable, renderReport } from "./render.ts";
 import { type Report, type ReportOptions, reportOnRows, reportOnSweep } from "./report.ts";
 import { readTrend } from "./trend.ts";
 
@@ -50,7 +51,9 @@ function reportOnStored(id: string, flags: ReportFlags): Promise<Report> {
 
 export async function reportCommand(id: string | undefined, flags: ReportFlags): Promise<void> {
   requireOneSource(id, flags);
-  const report = await (id ? reportOnStored(id, flags) : reportOnFile(flags.rows ?? "", flags));
+  const isWhole = flags.format === "json" || flags.format === "html";
+  const options = isWhole ? flags : { ...flags, facets: [...overviewable, ...(flags.by ?? [])] };
+  const report = await (id ? reportOnStored(id, options) : reportOnFile(flags.rows ?? "", options));
   switch (flags.format) {
     case "json":
       return printJson(report);
@@ -59,6 +62,6 @@ export async function reportCommand(id: string | undefined, flags: ReportFlags):
     case "html":
       throw new InputError("This build has no HTML report.");
     default:
-      return print((await import("./render.ts")).renderReport(report, flags.format, flags.by));
+      return print(renderReport(report, flags.format, flags.by));
   }
 }

@@ -37,7 +37,7 @@ export function checkConsistency(file: string, rows: readonly Located<Row>[]): v
       );
     }
   }
-  for (const [first, again] of groups(rows, ({ value }) => sessionKey(value) + value.check)) {
+  for (const [first, again] of groups(rows, ({ value }) => keyOf(sessionKey(value), value.check))) {
     if (!again) continue;
     throw new InputError(
       `${file}:${again.line}: the same case, arm, model, rep and check as line ${first.line}. ` +

@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { compareArms, comparisonSchema, scoreArm, scoreSchema, tallyArm } from "./arms.ts";
+import {
+  compareArms,
+  comparisonSchema,
+  type Facet,
+  facetSchema,
+  scoreArm,
+  scoreSchema,
+  tallyArm,
+} from "./arms.ts";
 import { checkReadingSchema, exactTestSchema, exactTests, readChecks } from "./checks.ts";
 import { dimensionSchema, dimensionsOf } from "./dimensions.ts";
 import { type IntervalOptions, intervalSchema } from "./estimate.ts";
@@ -27,6 +35,8 @@ export interface AnalysisOptions extends IntervalOptions {
   baseline?: string;
   /** The arm that is told the answer outright. Default: one named `told`. */
   told?: string;
+  /** The slices to work out. Default: all. */
+  facets?: Facet[];
   replaced?: (model: string, arm: string) => number;
 }
 
@@ -45,8 +55,9 @@ export function analyse(rows: readonly Row[], options: AnalysisOptions = {}): An
   const arms = distinct(rows.map((row) => row.arm));
   const baseline = baselineOf(arms, options.baseline);
   const told = options.told ? requireArm(arms, options.told) : arms.find((arm) => arm === "told");
+  const { facets = facetSchema.options } = options;
   const models = groups(rows, (row) => row.model).map((ofModel) =>
-    groups(ofModel, (row) => row.arm).map(tallyArm),
+    groups(ofModel, (row) => row.arm).map((ofArm) => tallyArm(ofArm, facets)),
   );
   const graded = rows.filter((row) => isGraded(row.status));
   const checks = readChecks(graded, told);

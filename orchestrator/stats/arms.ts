@@ -66,7 +66,7 @@ export interface ArmTally {
   slices: Map<Facet, Map<string, CaseTally[]>>;
 }
 
-export function tallyArm(rows: Group<Row>): ArmTally {
+export function tallyArm(rows: Group<Row>, facets: readonly Facet[]): ArmTally {
   const scored = rows.filter(isScored);
   const cases = tallyCases(scored);
   const open = scored.some((row) => row.verdict === "unknown");
@@ -77,7 +77,7 @@ export function tallyArm(rows: Group<Row>): ArmTally {
     cases,
     worst: open ? tallyCases(assuming(scored, "fail")) : cases,
     best: open ? tallyCases(assuming(scored, "pass")) : cases,
-    slices: new Map(facetSchema.options.map((facet) => [facet, slicedBy(facet)])),
+    slices: new Map(facets.map((facet) => [facet, slicedBy(facet)])),
   };
 }
 

@@ -23,10 +23,11 @@ export function detectableGap(design: readonly { family: string; reps: number }[
   const cases = weigh(design);
   if (cases.length === 0) return { smallest: null, reliable: null };
   const sessions = 1 / sumOf(cases, ({ weight, reps }) => weight ** 2 / reps);
+  const freedom = effectiveCases(cases) - 1;
   const errorAt = (gap: number) => Math.sqrt((1 - gap ** 2) / (2 * sessions));
   const lowAt = (gap: number) =>
     cases.length >= fewestCasesForT
-      ? gap - tQuantile(1 - tail, effectiveCases(cases) - 1) * errorAt(gap)
+      ? gap - tQuantile(1 - tail, freedom) * errorAt(gap)
       : overReps({ rate: (1 + gap) / 2, sessions }, { rate: (1 - gap) / 2, sessions }).low;
   return {
     smallest: gaps.find((gap) => lowAt(gap) > 0) ?? null,

@@ -10,14 +10,18 @@ export const tail = 0.025;
 
 export const normalQuantile = jStat.normal.inv(1 - tail, 0, 1);
 
-/** A report asks for the same few quantiles thousands of times, and each is found by iteration. */
-function remembered<Result>(compute: (a: number, b: number) => Result) {
-  const known = new Map<string, Result>();
-  return (a: number, b: number): Result => {
-    const key = `${a} ${b}`;
-    const result = known.get(key) ?? compute(a, b);
-    if (known.size > 10_000) known.clear();
-    known.set(key, result);
+const mostRemembered = 1000;
+
+/** A report asks for the same few values thousands of times, and each is found by iteration. */
+function remembered(compute: (a: number, b: number) => number): typeof compute {
+  const known = new Map<number, Map<number, number>>();
+  return (a, b) => {
+    const withB = known.get(b) ?? new Map<number, number>();
+    const held = withB.get(a);
+    if (held !== undefined) return held;
+    if (known.size > mostRemembered || withB.size > mostRemembered) known.clear();
+    const result = compute(a, b);
+    known.set(b, known.has(b) ? withB.set(a, result) : new Map([[a, result]]));
     return result;
   };
 }
@@ -43,6 +47,8 @@ export function clopperPearson(passes: number, trials: number): Bounds {
   return { low: exactLow(passes, trials), high: 1 - exactLow(trials - passes, trials) };
 }
 
+const logWays = remembered((items, chosen) => jStat.combinationln(items, chosen));
+
 export interface Count {
   pass: number;
   fail: number;
@@ -55,12 +61,10 @@ export function fisherBelow(arm: Count, other: Count): number {
     arm.pass + other.pass,
     arm.fail + other.fail,
   ];
-  const ways = jStat.combinationln(passes + fails, drawn);
+  const ways = logWays(passes + fails, drawn);
   let chance = 0;
   for (let pass = Math.max(0, drawn - fails); pass <= arm.pass; pass++) {
-    chance += Math.exp(
-      jStat.combinationln(passes, pass) + jStat.combinationln(fails, drawn - pass) - ways,
-    );
+    chance += Math.exp(logWays(passes, pass) + logWays(fails, drawn - pass) - ways);
   }
   return Math.min(1, chance);
 }

@@ -44,7 +44,7 @@ export function assuming(rows: readonly Row[], verdict: "pass" | "fail"): Row[] 
   return rows.map((row) => (row.verdict === "unknown" ? { ...row, verdict } : row));
 }
 
-/** A key for several names, any of which may hold any character. */
+/** One key for several names. */
 export function keyOf(...names: (string | number)[]): string {
-  return JSON.stringify(names);
+  return names.join("\0");
 }

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { z } from "zod";
+import type { Guidance } from "../../../../runner-image/protocol/request.ts";
+import type { Freezer } from "../../freezer.ts";
+import { freezePlugin, pluginManifest, textIn } from "../../skills.ts";
+import { shown, type Where } from "../../where.ts";
+import { parseYaml } from "../../yaml.ts";
+
+/** The original takes a folder with any of these for a plugin. */
+export const pluginMarks = [pluginManifest, "plugin.json", "SKILL.md"];
+const componentFolders = ["skills", "commands", "agents", "hooks"];
+
+const serversSchema = z.record(z.string(), z.unknown());
+const manifestSchema = z.object({
+  version: z.string().optional(),
+  mcpServers: z.union([z.string(), serversSchema, z.array(z.union([z.string(), serversSchema]))]).default([]),
+});
+
+export interface TestedPlugin {
+  name: string;
+  version?: string;
+  path: string;
+  guidance: Pick<Guidance, "plugins" | "skills">;
+  /** The MCP servers that it declares. */
+  servers: string[];
+}
+
+function hasAny(folder: string, names: string[]): boolean {
+  return names.some((name) => existsSync(join(folder, name)));
+}
+
+/** The real path of a plugin that a case names. Outside the suite, only a manifest proves one. */
+export function pluginFolder(written: string, where: Where, freezer: Freezer): string {
+  const folder = freezer.confinement.guidanceFolder(where, written);
+  if (hasAny(folder, pluginMarks)) return folder;
+  if (hasAny(folder, componentFolders)) return freezer.confinement.path(where, written, "folder");
+  throw where.error(`The plugin is missing: there is no ${shown(join(folder, pluginManifest))}.`);
+}
+
+export async function readPlugin(path: string, where: Where, freezer: Freezer): Promise<TestedPlugin> {
+  if (hasAny(path, ["SKILL.md"]) && !hasAny(path, [pluginManifest, "plugin.json"])) {
+    const skills = await freezer.skills(where, path, "home");
+    return { name: basename(path), path, guidance: { plugins: [], skills }, servers: [] };
+  }
+  const files = freezer.published(where, path);
+  const atRoot = files.get("plugin.json");
+  if (atRoot && !files.has(pluginManifest)) files.set(pluginManifest, atRoot);
+  const plugin = await freezePlugin(files, path, freezer.blobs);
+
+  const read = (name: string) => parseYaml(textIn(files, name, path) ?? "{}", join(path, name));
+  const { version, mcpServers } = read(pluginManifest).parse(manifestSchema);
+  const servers = [".mcp.json", mcpServers].flat().flatMap((given) => {
+    const config = typeof given === "string" ? read(given).parse(serversSchema) : given;
+    return Object.keys(Object(config.mcpServers ?? config));
+  });
+  return { name: plugin.name, version, path, guidance: { plugins: [plugin], skills: [] }, servers };
+}

@@ -5,6 +5,7 @@ import { commitMessageCheck } from "./commit-message.ts";
 import { diffScopeCheck } from "./diff-scope.ts";
 import { fileLengthCheck } from "./file-length.ts";
 import { gitCheck } from "./git.ts";
+import { importedCheckTypes } from "./imported/registry.ts";
 import { inversionCheck } from "./inversion.ts";
 import { judgeCheck } from "./judge.ts";
 import { sentencesCheck, wordsCheck } from "./length.ts";
@@ -44,6 +45,7 @@ const all: CheckType[] = [
   unchangedCheck,
   unsafeTypesCheck,
   verificationCheck,
+  ...importedCheckTypes,
 ];
 
 export const checkTypes: ReadonlyMap<string, CheckType> = new Map(

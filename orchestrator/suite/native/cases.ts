@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
-import { freezeChecks, requireKnown } from "../checks.ts";
+import { type CheckDraft, freezeChecks, requireKnown } from "../checks.ts";
 import type { Freezer } from "../freezer.ts";
-import type { Case } from "../suite.ts";
+import type { Case, Check, Script } from "../suite.ts";
 import type { Where } from "../where.ts";
 import type { YamlPlace } from "../yaml.ts";
 import { type CaseFile, caseFileSchema } from "./case-file.ts";
@@ -27,27 +27,43 @@ export function readCase(path: string, where: Where, freezer: Freezer): CaseDraf
   return { id, tags: file.tags, split: file.split, file, place, freezer };
 }
 
+/** `place` is the mapping that has the key `checks`. */
+export function checkDraftsOf(written: CaseFile["checks"], place: YamlPlace): CheckDraft[] {
+  return written.map(
+    ({ name, type, axis, weight, critical, arms, requires, ...options }, index) => {
+      const needs = requires === undefined ? undefined : listOf(requires);
+      const here = place.at("checks", index);
+      return { name, type, axis, weight, critical, arms, requires: needs, options, place: here };
+    },
+  );
+}
+
+/** `place` is the mapping that has the key `scripts`. */
+export function scriptsOf(
+  written: CaseFile["scripts"],
+  place: YamlPlace,
+  checks: Check[],
+  turns: number,
+  freezer: Freezer,
+): Script[] {
+  const checkNames = checks.map(({ name }) => name);
+  return place
+    .at("scripts")
+    .entries(written)
+    .map(([name, { steps, fails }, here]) => {
+      requireKnown(here.at("fails"), "check", fails, checkNames);
+      return { name, fails, steps: stepsOf(steps, turns, here.at("steps"), freezer) };
+    });
+}
+
 export async function freezeCase(draft: CaseDraft, armNames: string[]): Promise<Case> {
   const { id, tags, split, file, place, freezer } = draft;
   const turns = listOf(file.turns);
 
-  const checkDrafts = file.checks.map((written, index) => {
-    const { name, type, axis, weight, critical, arms, requires, ...options } = written;
-    const here = place.at("checks", index);
-    requireKnown(here.at("arms"), "arm", arms, armNames);
-    const needs = requires === undefined ? undefined : listOf(requires);
-    return { name, type, axis, weight, critical, arms, requires: needs, options, place: here };
-  });
-  const { checks, watch } = await freezeChecks(checkDrafts, freezer);
-
-  const checkNames = checks.map(({ name }) => name);
-  const scripts = place
-    .at("scripts")
-    .entries(file.scripts)
-    .map(([name, { steps, fails }, here]) => {
-      requireKnown(here.at("fails"), "check", fails, checkNames);
-      return { name, fails, steps: stepsOf(steps, turns.length, here.at("steps"), freezer) };
-    });
+  const drafts = checkDraftsOf(file.checks, place);
+  for (const check of drafts) requireKnown(check.place.at("arms"), "arm", check.arms, armNames);
+  const { checks, watch } = await freezeChecks(drafts, freezer);
+  const scripts = scriptsOf(file.scripts, place, checks, turns.length, freezer);
 
   const stage = {
     ...(await surroundingsOf(file, place, freezer)),

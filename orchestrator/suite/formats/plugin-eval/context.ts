@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { agentHome, type Stage } from "../../../../runner-image/protocol/request.ts";
+import { agentUser } from "../../../../runner-image/protocol/channel.ts";
+import type { Stage } from "../../../../runner-image/protocol/request.ts";
 import { fileOf, listFolder, overlay, withUnixScripts } from "../../files.ts";
 import type { Freezer } from "../../freezer.ts";
 import { readText } from "../../text.ts";
@@ -18,7 +19,10 @@ const scaffoldSeconds = 120;
  * The plugin with its eval folder, as scaffolds reach both from their own path. What defines a
  * case is left out, so that editing a grader changes no session.
  */
-export function freezeScaffoldTree({ root, evals, caseFolders }: Layout, freezer: Freezer): Promise<string> {
+export function freezeScaffoldTree(
+  { root, evals, caseFolders }: Layout,
+  freezer: Freezer,
+): Promise<string> {
   const where = whereIs(shown(root));
   const definitions = ["case.yaml", "prompt.md", "graders", "mocks", "results", additionsFile];
   const owners = new Set([evals, ...caseFolders]);
@@ -49,16 +53,20 @@ export async function contextOf(
 
   const script = find("scaffold_script", settings.scaffold_script, "file");
   if (script) {
-    if (!contains(layout.root, script)) throw at("scaffold_script").error("It lies outside the suite.");
+    if (!contains(layout.root, script))
+      throw at("scaffold_script").error("It lies outside the suite.");
     const path = shellWord(join(suiteMount, relative(layout.root, script)));
     const run = `TERM=dumb timeout ${scaffoldSeconds} bash ${path}`;
     context.setup = [`unset "\${!EVAL_@}"`, "touch ~/.zshenv", `${run} || exit`].join("\n");
     context.extras.push({ path: suiteMount, tree: await scaffoldTree(), setupOnly: true });
     // Scaffolds put their stubs on PATH there, and Claude Code reads this before each command.
-    context.env = { CLAUDE_ENV_FILE: `${agentHome}/.zshenv` };
+    context.env = { CLAUDE_ENV_FILE: `${agentUser.home}/.zshenv` };
     if (/CLAUDE\.md|\.claude\/|\.mcp\.json/.test(readText(script))) {
       const advice = `To load them, set projectSettings: true in ${additionsFile}.`;
-      findings.warn(at("scaffold_script"), `The workspace's own instructions are not read. ${advice}`);
+      findings.warn(
+        at("scaffold_script"),
+        `The workspace's own instructions are not read. ${advice}`,
+      );
     }
   }
 
@@ -77,7 +85,8 @@ export async function contextOf(
     const path = `/case/${context.addDirs?.length ?? 0}/${basename(folder)}`;
     context.extras.push({ path, tree: await freezer.tree(where, folder), setupOnly: false });
     context.addDirs = [...(context.addDirs ?? []), path];
-    if (!script) findings.warn(at("add_dirs"), "These can be read, but the workspace starts empty.");
+    if (!script)
+      findings.warn(at("add_dirs"), "These can be read, but the workspace starts empty.");
   }
   return context;
 }

@@ -1,4 +1,4 @@
-import { agentWorkspace } from "../../../../runner-image/protocol/request.ts";
+import { agentUser } from "../../../../runner-image/protocol/channel.ts";
 import type { FormatOptions } from "../flags.ts";
 
 /** The original offers these to every case, whatever it lists. */
@@ -26,7 +26,7 @@ export function grantsOf(listed: string[], options: FormatOptions): string[] {
   const granted = rulesIn(options.allowTools).flatMap((rule) => {
     if (!editors.includes(rule)) return rule;
     // Granting one editor grants all, within the workspace and the temporary folder.
-    const folders = [agentWorkspace, "/tmp"];
+    const folders = [`${agentUser.home}/workspace`, "/tmp"];
     return editors.flatMap((tool) => folders.map((folder) => `${tool}(/${folder}/**)`));
   });
   const withheld = rulesIn(options.disallowTools).map(toolOf);

@@ -7,7 +7,12 @@ import { onlyFile } from "../folders.ts";
 import type { Import, Importer, ListedCase, ListedSuite } from "../importer.ts";
 import { openSkillSuite, skillFlags } from "../skill-arms.ts";
 import { gatesOf } from "./gates.ts";
-import { headingSchema, type Scenario, scenarioSchema, specificationSchema } from "./specification.ts";
+import {
+  headingSchema,
+  type Scenario,
+  scenarioSchema,
+  specificationSchema,
+} from "./specification.ts";
 import { workspaceOf } from "./workspace.ts";
 
 function criteriaOf({ title, checklist }: Scenario, persona: string): string {
@@ -58,6 +63,7 @@ function open(source: Import): ListedSuite {
     return {
       arms: ["with"],
       minCases: min_pass,
+      complete: true,
       casePassRates: { ...casePassRates, ...Object.fromEntries(critical.map((id) => [id, 1])) },
       criticalCases: no_critical_fail ? critical : [],
       // The format's B series tests the skill under pressure, and none of it may fail.

@@ -1,91 +1,67 @@
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
-import { pack } from "tar-stream";
-import { runnerPrefix } from "../../runner-image/protocol/channel.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
 import { messageOf } from "../errors.ts";
+import { builderOutput } from "../image/build.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { hashOf } from "../store/hash.ts";
 import type { Engine } from "./engine.ts";
 import { CaseImageError } from "./launcher.ts";
+import { runnerVolume } from "./runner-volume.ts";
 
 type Source = NonNullable<Stage["image"]>;
 
 const buildDeadlineMs = 30 * 60_000;
 
-/** A case's own image with the runner added. Each is built once, and named by what went into it. */
+/** Gets each case's own image once, and the volume that adds the runner to it. */
 export class CaseImages {
-  private readonly images = new Map<string, Promise<string>>();
+  private readonly known = new Map<string, Promise<string>>();
 
   constructor(
     private readonly engine: Engine,
     private readonly runnerId: string,
   ) {}
 
-  /** Gives the image's id. */
-  get(source: Source, blobs: Blobs): Promise<string> {
-    const key = hashOf(source);
-    let image = this.images.get(key);
-    if (!image) {
-      image = this.base(source, blobs).then((base) => this.addRunner(base));
-      this.images.set(key, image);
-      image.catch(() => this.images.delete(key));
-    }
-    return image;
+  async get(source: Source, blobs: Blobs): Promise<{ image: string; volume: string }> {
+    const name =
+      "name" in source ? withTag(source.name) : `sweepyard-case:${source.build.slice(0, 16)}`;
+    const image = await this.once(name, () => this.obtain(name, source, blobs));
+    const volume = await this.once("volume", () => runnerVolume(this.engine, this.runnerId));
+    return { image, volume };
   }
 
-  private async base(source: Source, blobs: Blobs): Promise<string> {
-    if ("name" in source)
-      return this.make(source.name, () => this.engine.docker.pull(withTag(source.name)));
-    const file = await blobs.file(source.build);
-    return this.build(`sweepyard-case:${source.build.slice(0, 16)}`, () => createReadStream(file));
+  /** For when a container would not start: an image or the volume may have been pruned. */
+  forget(): void {
+    this.known.clear();
   }
 
-  private addRunner(base: string): Promise<string> {
-    const dockerfile = [
-      `FROM ${this.runnerId} AS runner`,
-      `FROM ${base}`,
-      `COPY --from=runner ${runnerPrefix} ${runnerPrefix}`,
-    ].join("\n");
-    return this.build(`sweepyard-case:${hashOf({ dockerfile }).slice(0, 16)}`, () => {
-      const context = pack();
-      context.entry({ name: "Dockerfile" }, dockerfile);
-      context.finalize();
-      return Readable.from(context);
-    });
+  private once(key: string, make: () => Promise<string>): Promise<string> {
+    const value = this.known.get(key) ?? make();
+    this.known.set(key, value);
+    value.catch(() => this.known.delete(key));
+    return value;
   }
 
-  private build(name: string, context: () => NodeJS.ReadableStream): Promise<string> {
-    const networkmode = process.env.SWEEPYARD_BUILD_NETWORK;
-    const options = { t: name, forcerm: true, ...(networkmode && { networkmode }) };
-    return this.make(name, (abortSignal) =>
-      this.engine.docker.buildImage(context(), { ...options, abortSignal }),
-    );
-  }
-
-  /** Runs a pull or a build, unless the engine has the image. */
-  private async make(
-    name: string,
-    start: (signal: AbortSignal) => Promise<NodeJS.ReadableStream>,
-  ): Promise<string> {
+  private async obtain(name: string, source: Source, blobs: Blobs): Promise<string> {
+    const { docker } = this.engine;
     const found = await this.engine.findImage(name);
     if (found) return found.Id;
-    const work = async (signal: AbortSignal) => {
-      let recent = "";
-      for await (const line of createInterface({ input: await start(signal), signal })) {
-        const { stream = "", error }: { stream?: string; error?: string } = JSON.parse(line);
-        recent = (recent + stream).slice(-1000);
-        if (error) throw new Error(`${recent}${error}`);
-      }
-      return (await this.engine.docker.getImage(name).inspect()).Id;
-    };
+
+    const context = "build" in source ? await blobs.file(source.build) : undefined;
+    const networkmode = process.env.SWEEPYARD_BUILD_NETWORK;
+    const options = { t: name, forcerm: true, ...(networkmode && { networkmode }) };
+    let recent = "";
+    async function pullOrBuild(abortSignal: AbortSignal) {
+      const output = context
+        ? await docker.buildImage(createReadStream(context), { ...options, abortSignal })
+        : await docker.pull(name, { abortSignal });
+      for await (const text of builderOutput(output)) recent = (recent + text).slice(-1000);
+      return (await docker.getImage(name).inspect()).Id;
+    }
     try {
-      return await this.engine.call(`get ${name}`, work, buildDeadlineMs);
+      return await this.engine.call(`get ${name}`, pullOrBuild, buildDeadlineMs);
     } catch (error) {
       await this.engine.ping();
       throw new CaseImageError(
-        `The case's image ${name} failed: ${messageOf(Object(error).cause)}`,
+        `The case's image ${name} failed: ${messageOf(Object(error).cause)}\n${recent}`.trim(),
       );
     }
   }

@@ -1,10 +1,5 @@
 import { createReadStream } from "node:fs";
-import {
-  createServer,
-  type Http2ServerRequest,
-  type Http2ServerResponse,
-  type ServerHttp2Session,
-} from "node:http2";
+import { createServer, type Http2ServerRequest, type Http2ServerResponse } from "node:http2";
 import { pipeline } from "node:stream/promises";
 import {
   type Job,
@@ -59,7 +54,6 @@ export async function converse(
     ...conversation.trees,
   ]);
   let orders: Http2ServerResponse | undefined;
-  let session: ServerHttp2Session | undefined;
   let stop: ConversationEnd["stop"];
   let fault: string | undefined;
   let finish = () => {};
@@ -129,11 +123,9 @@ export async function converse(
   server.on("request", (request, response) => {
     serve(request, response).catch((error) => fail(messageOf(error)));
   });
-  server.on("session", (opened) => {
-    session = opened.on("close", finish);
-    opened.setLocalWindowSize(windowBytes);
-  });
-  instance.stdio.on("error", finish).on("end", finish).on("close", finish);
+  server.on("session", (session) => session.on("close", finish).setLocalWindowSize(windowBytes));
+  instance.stdio.on("close", finish);
+  if (instance.stdio.destroyed) finish();
   server.emit("connection", instance.stdio);
 
   const onAbort = () => clock.stop("stopped");
@@ -142,7 +134,6 @@ export async function converse(
   await finished;
   signal.removeEventListener("abort", onAbort);
   clock.close();
-  session?.destroy();
   instance.stdio.destroy();
   return { started: clock.started, agentMs: clock.agentMs, stop, fault };
 }

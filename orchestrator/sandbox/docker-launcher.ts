@@ -31,7 +31,8 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
   const caseImages = new CaseImages(engine, runnerId);
 
   async function launch(stage: Stage, run: Run): Promise<Instance> {
-    const image = stage.image ? await caseImages.get(stage.image, run.blobs) : runnerId;
+    const own = stage.image && (await caseImages.get(stage.image, run.blobs));
+    const image = own?.image ?? runnerId;
     run.signal.throwIfAborted();
     // Named in advance, so that it can be removed even when the answer to `create` is lost.
     const id = `sweepyard-${randomUUID()}`;
@@ -41,7 +42,7 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
     const remove = () => engine.remove(id).catch(() => {});
     try {
       const limits = { ...stage.limits, cpus: Math.min(stage.limits.cpus, NCPU) };
-      const options = containerOptions(image, { ...stage, limits }, run.labels);
+      const options = containerOptions(image, own?.volume, { ...stage, limits }, run.labels);
       await engine.call("create a container", (abortSignal) =>
         docker.createContainer({ _query: { name: id }, _body: options, abortSignal } as object),
       );
@@ -49,7 +50,7 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
       await engine
         .call("start a container", (abortSignal) => container.start({ abortSignal }))
         .catch((error) => {
-          stdio.on("error", () => {}).destroy();
+          stdio.destroy();
           throw error;
         });
       const postMortem = async () => {
@@ -66,6 +67,7 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
       };
       return { stdio, image, postMortem, remove };
     } catch (error) {
+      if (own) caseImages.forget();
       await remove();
       throw error;
     }
@@ -102,6 +104,7 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
 
 function containerOptions(
   image: string,
+  runnerVolume: string | undefined,
   { limits, root }: Stage,
   labels: Record<string, string>,
 ): ContainerCreateOptions {
@@ -124,6 +127,9 @@ function containerOptions(
     NetworkDisabled: true,
     HostConfig: {
       NetworkMode: "none",
+      Mounts: runnerVolume
+        ? [{ Type: "volume", Source: runnerVolume, Target: runnerPrefix, ReadOnly: true }]
+        : [],
       // An init reaps orphans, which would otherwise count against the process limit for ever. With
       // a root agent the supervisor is the first process instead, since nothing inside can kill that.
       Init: !root,

@@ -1,5 +1,6 @@
-import { Duplex, Transform } from "node:stream";
+import { type Duplex, Transform } from "node:stream";
 import Docker from "dockerode";
+import { wire } from "../../runner-image/protocol/wire.ts";
 import { messageOf, ServiceError } from "../errors.ts";
 
 const callDeadlineMs = 60_000;
@@ -79,8 +80,9 @@ export class Engine {
       });
     const socket = await this.call("attach to a container", dial);
     const stdout = demultiplex(onStderr);
-    socket.on("close", () => stdout.end()).pipe(stdout);
-    return Duplex.from({ readable: stdout, writable: socket });
+    socket.on("close", () => stdout.end()).pipe(stdout, { end: false });
+    socket.on("end", () => socket.destroy());
+    return wire(stdout, socket);
   }
 }
 

@@ -4,9 +4,9 @@ import { mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Duplex } from "node:stream";
 import { Excerpt } from "../../runner-image/protocol/excerpt.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
+import { wire } from "../../runner-image/protocol/wire.ts";
 import { InputError } from "../errors.ts";
 import { imageHash } from "../image/name.ts";
 import { packageRoot } from "../package-root.ts";
@@ -50,7 +50,7 @@ async function launch(stage: Stage): Promise<Instance> {
   const exited = once(child, "exit").catch((error) => stderr.add(String(error)));
 
   return {
-    stdio: Duplex.from({ readable: child.stdout, writable: child.stdin }),
+    stdio: wire(child.stdout, child.stdin),
     image: null,
     postMortem: async () => ({ outOfMemory: false, detail: stderr.text.trim() }),
     async remove() {

@@ -43,7 +43,12 @@ export async function runSession(launcher: Launcher, run: SessionRun): Promise<S
       ...extraMembers,
       [evidenceMembers.outcome]: JSON.stringify(outcome),
     };
-    return { outcome, evidence: await evidence.finish(members), image: instance?.image ?? null };
+    return {
+      outcome,
+      evidence: await evidence.finish(members),
+      gaps: [...log.gaps],
+      image: instance?.image ?? null,
+    };
   } finally {
     evidence.close();
     await removal;

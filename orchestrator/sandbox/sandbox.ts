@@ -36,6 +36,8 @@ export interface SessionRun extends Run {
 export interface SessionResult {
   outcome: Outcome;
   evidence: { sha256: string; bytes: number };
+  /** The GitHub operations that it called and that the offline GitHub lacks. */
+  gaps: string[];
   /** The id of the image that it ran in. */
   image: string | null;
 }

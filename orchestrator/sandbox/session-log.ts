@@ -4,9 +4,12 @@ import type { Report } from "../../runner-image/protocol/report.ts";
 
 type Member = "events" | "stream" | "stderr";
 
+const maxGaps = 50;
+
 /** What a session reports as it runs: numbered, timed, and held to its limits. */
 export class SessionLog {
   readonly cut = new Set<string>();
+  readonly gaps = new Set<string>();
   private readonly pieces: Record<Member, Buffer[]> = { events: [], stream: [], stderr: [] };
   private readonly bytes: Record<Member, number> = { events: 0, stream: 0, stderr: 0 };
   private readonly began = performance.now();
@@ -35,6 +38,13 @@ export class SessionLog {
 
   private addEvent(event: EventBody): void {
     if (event.type === "request") this.turn += 1;
+    if (
+      event.type === "github-call" &&
+      event.outcome === "unsupported" &&
+      this.gaps.size < maxGaps
+    ) {
+      this.gaps.add(event.operation.slice(0, 200));
+    }
     const at = Math.round(performance.now() - this.began);
     const stamp = { seq: this.pieces.events.length, at, turn: Math.max(this.turn, 1) };
     // Each turn's request and reply are kept even in a flood.

@@ -88,7 +88,7 @@ export const stageSchema = z.object({
   github: githubSeedSchema,
   /** The hosts that the agent may reach through the worker. None by default. */
   network: z.array(z.string()).default([]),
-  /** The case's own image: a name, or a tree with a Dockerfile. The runner is added to it. */
+  /** The case's own image: a name, or a tree with a Dockerfile. The runner is mounted in it. */
   image: z.union([z.object({ name: z.string() }), z.object({ build: hashSchema })]).optional(),
   /** Programs whose every run is recorded as a `program-run` event. */
   watch: z.array(z.string()).default([]),

@@ -5,11 +5,11 @@ import {
   connect,
   type OutgoingHttpHeaders,
 } from "node:http2";
-import { Duplex } from "node:stream";
 import { type Job, type Order, routes } from "../protocol/channel.ts";
 import { lineReader } from "../protocol/lines.ts";
 import { evidenceLimits } from "../protocol/members.ts";
 import type { Report } from "../protocol/report.ts";
+import { wire } from "../protocol/wire.ts";
 
 type Stop = Extract<Order, { stop: string }>["stop"];
 
@@ -24,8 +24,7 @@ export class Channel {
   private readonly sent = { events: 0, stream: 0, stderr: 0 };
 
   constructor(onClose: () => void) {
-    const stdio = Duplex.from({ readable: process.stdin, writable: process.stdout });
-    process.stdin.on("end", onClose);
+    const stdio = wire(process.stdin, process.stdout).on("close", onClose);
     this.session = connect("http://worker", {
       createConnection: () => stdio,
       settings: { initialWindowSize: windowBytes },

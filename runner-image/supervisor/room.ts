@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Remote, startRemote } from "../origin/remote.ts";
 import { agentUser, defaultWorkspace, routes, runnerPrefix } from "../protocol/channel.ts";
@@ -183,6 +183,10 @@ export class Room {
     // With networking disabled Docker leaves this file empty, and `localhost` would not resolve.
     if (readFileSync("/etc/hosts", "utf8") === "") {
       writeFileSync("/etc/hosts", "127.0.0.1 localhost\n");
+    }
+    if (this.stage.image && !readFileSync("/etc/passwd", "utf8").includes(`:x:${agentUser.uid}:`)) {
+      const { uid, gid, home } = agentUser;
+      appendFileSync("/etc/passwd", `agent:x:${uid}:${gid}::${home}:/bin/bash\n`);
     }
     if (this.stage.root) {
       // A process that has changed its user cannot be traced or opened through /proc, even by root.

@@ -55,7 +55,7 @@ async function outlookFor(plan: Plan, block: string, { totals }: View): Promise<
   const model = plan.models[history.model];
   if (!model?.provider) return { cost: nothing, headroom: nothing, isGuess: true };
   const tariff = await loadTariff(model.provider, model.model, plan.prices);
-  const { amount } = worstCase(firstRequest(model.model, model.maxOutputTokens), tariff);
+  const { amount } = worstCase(firstRequest(model), tariff);
   const cost = { ...times(amount, firstGuess.worstRequests), calls: firstGuess.calls };
   return { cost, headroom: amount, isGuess: true };
 }

@@ -5,7 +5,7 @@ import type { Budget, Suite } from "../suite/suite.ts";
 import { describeAmount, excess, limitOf } from "./amount.ts";
 import { loadTariff } from "./prices.ts";
 import { namedCaps, whyNever } from "./refusal.ts";
-import { type Demand, firstRequest, worstCase } from "./worst-case.ts";
+import { type Demand, firstRequest, sendsOutputLimit, worstCase } from "./worst-case.ts";
 
 interface Caller {
   provider: Provider;
@@ -15,11 +15,18 @@ interface Caller {
   canShrink: boolean;
 }
 
-function agentCaller({ host, provider, model, maxOutputTokens }: Agent): Caller[] {
+const shortJudgement: Demand = {
+  input: 3_000,
+  output: 1_000,
+  passes: 1,
+  searches: 0,
+  longCache: false,
+};
+
+function agentCaller(agent: Agent): Caller[] {
+  const { host, provider, model } = agent;
   if (!provider) return [];
-  const canShrink = host !== "codex";
-  const demand = firstRequest(model, canShrink ? maxOutputTokens : undefined);
-  return [{ provider, model, demand, canShrink }];
+  return [{ provider, model, demand: firstRequest(agent), canShrink: sendsOutputLimit(host) }];
 }
 
 function judgeCallers(suite: Suite): Caller[] {
@@ -29,11 +36,11 @@ function judgeCallers(suite: Suite): Caller[] {
     .flatMap(({ checks }) => checks.filter(({ type }) => type === "judge"))
     .map(({ options }) => options.model ?? suite.judge)
     .filter((name) => typeof name === "string");
-  return [...new Set(names)].map((name) => {
-    const judge = judgeModel(name);
-    const demand = { ...firstRequest(judge.model, 1_000), input: 3_000 };
-    return { ...judge, demand, canShrink: false };
-  });
+  return [...new Set(names)].map((name) => ({
+    ...judgeModel(name),
+    demand: shortJudgement,
+    canShrink: false,
+  }));
 }
 
 /** Refuses a budget that could not hold, or under which nothing could run. */

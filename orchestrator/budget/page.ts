@@ -5,8 +5,6 @@ import { type Entry, writeEntry } from "./entries.ts";
 import { rowOf } from "./rows.ts";
 import type { Scope } from "./scopes.ts";
 
-const spareCalls = 8;
-
 /**
  * One session's share of one scope. It never holds more than a ceiling that is already in the
  * store, so a counter that is rebuilt from the store can only count too much.
@@ -21,6 +19,7 @@ export class Page {
   /** The ceiling in the store. */
   ceiling = nothing;
   private entries = 0;
+  private isWrittenOut = false;
   private writing: Promise<void> | undefined;
 
   constructor(
@@ -38,9 +37,8 @@ export class Page {
     return !excess(plus(this.committed, ask), this.ceiling);
   }
 
-  /** Raises the ceiling to leave room for two such requests, or joins a write under way. */
-  raise(ask: Amount): Promise<void> {
-    const room = { ...plus(ask, ask), calls: spareCalls };
+  /** Raises the ceiling to leave this much room, or joins a write under way. */
+  raise(room: Amount): Promise<void> {
     this.writing ??= this.write(larger(this.ceiling, plus(this.committed, room))).finally(() => {
       this.writing = undefined;
     });
@@ -49,7 +47,8 @@ export class Page {
 
   /** Gives back what the last ceiling left unspent. */
   async writeLast(): Promise<void> {
-    if (this.entries > 0 || this.spent.calls > 0) await this.write(this.peak);
+    if (this.entries > 0 && !this.isWrittenOut) await this.write(this.peak);
+    this.isWrittenOut = true;
   }
 
   posting(): Posting {

@@ -68,7 +68,7 @@ test.each(models)("no call to %s %s costs more than its worst case", async (prov
 
 test("a dearer tier raises the worst case, whether asked for or seen", async () => {
   const tariff = await loadTariff("openai", "gpt-5.5", {});
-  const demand = firstRequest("gpt-5.5");
+  const demand = firstRequest({ host: "codex", model: "gpt-5.5" });
   const standard = worstCase(demand, tariff).amount.micros;
   expect(worstCase({ ...demand, tier: "priority" }, tariff).amount.micros).toBe(2.5 * standard);
   expect(worstCase(demand, tariff, { tier: "priority" }).amount.micros).toBe(2.5 * standard);

@@ -35,6 +35,12 @@ function limitsFor(cap: Cap | undefined, ask: Amount): Limit[] {
     .map((measure) => ({ field: measure, cap: limit[measure], ask: ask[measure] }));
 }
 
+/** A ceiling leaves room for two requests. It is what a dead worker can cost, so it is kept low. */
+function roomFor(ask: Amount, budget: Budget): Amount {
+  const fewestCalls = Math.min(limitOf(budget).calls, limitOf(budget.pool).calls);
+  return { ...plus(ask, ask), calls: fewestCalls < 500 ? 2 : 8 };
+}
+
 function spentMessage(whose: string, cap: Cap | undefined, ask: Amount, measure: Measure): string {
   return (
     `${whose} of ${describeAmount(limitOf(cap), measure)} has no room for ` +
@@ -73,10 +79,13 @@ export class Tab {
 
       const pages = budget.pool ? [this.page, this.poolPage(budget.pool)] : [this.page];
       // The store comes before the counter, so that no rebuild can miss a granted request.
-      const short = hasCap(budget) ? pages.filter((page) => !page.covers(ask)) : [];
+      const room = roomFor(ask, budget);
+      const short = pages.filter((page) => !page.covers(ask));
       const unseen = pages.slice(1).filter((page) => this.mustImport(page));
-      if (short.length > 0 || unseen.length > 0) {
-        await Promise.all(short.map((page) => page.raise(ask)));
+      const raising = Promise.all(short.map((page) => page.raise(room)));
+      if (!hasCap(budget)) raising.catch(this.onFault);
+      else if (short.length > 0 || unseen.length > 0) {
+        await raising;
         await Promise.all(unseen.map((page) => this.importOthers(page)));
         continue;
       }
@@ -101,7 +110,7 @@ export class Tab {
           kind: "granted",
           settle: (charge) => {
             release();
-            this.settle(pages, ask, charge);
+            this.settle(pages, ask, room, charge);
           },
         };
       }
@@ -161,13 +170,13 @@ export class Tab {
     return excess(plus(this.page.committed, worst.amount), limit) && { kind: "wait" };
   }
 
-  private settle(pages: Page[], ask: Amount, charge: Charge | undefined): void {
+  private settle(pages: Page[], ask: Amount, room: Amount, charge?: Charge): void {
     for (const page of pages) {
       if (charge) page.spent = plus(page.spent, charge.amount);
       if (charge?.unknown) page.unknownCalls++;
       // Ahead of need, so that the next request, a little larger, does not wait for the store.
       const next = { micros: ask.micros * 1.25, calls: 2, tokens: ask.tokens * 1.25 };
-      if (charge && !page.covers(next)) page.raise(ask).catch(this.onFault);
+      if (charge && !page.covers(next)) page.raise(room).catch(this.onFault);
     }
     this.report().catch(this.onFault);
   }

@@ -1,3 +1,4 @@
+import type { Agent } from "../../runner-image/protocol/request.ts";
 import type { Amount } from "./amount.ts";
 import type { Billable, Service, Tariff } from "./prices.ts";
 
@@ -68,7 +69,12 @@ export function worstCase(demand: Demand, tariff: Tariff, seen: Service = {}): C
   return known.length < costs.length ? { amount, unknown: "price" } : { amount };
 }
 
+export function sendsOutputLimit(host: Agent["host"]): boolean {
+  return host !== "codex";
+}
+
 /** A host's first request, which is the smallest that a session makes. */
-export function firstRequest(model: string, maxOutputTokens = longestOutput(model)): Demand {
-  return { input: 60_000, output: maxOutputTokens, passes: 1, searches: 0, longCache: false };
+export function firstRequest({ host, model, maxOutputTokens }: Agent): Demand {
+  const output = (sendsOutputLimit(host) && maxOutputTokens) || longestOutput(model);
+  return { input: 60_000, output, passes: 1, searches: 0, longCache: false };
 }

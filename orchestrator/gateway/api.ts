@@ -1,6 +1,6 @@
+import type { Fields } from "../../runner-image/hosts/fields.ts";
 import type { Billable } from "../budget/prices.ts";
 import type { Demand } from "../budget/worst-case.ts";
-import type { Fields } from "./json.ts";
 
 export interface Inspection {
   demand: Demand;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Provider } from "../../runner-image/protocol/request.ts";
 import type { Reservation } from "../budget/tab.ts";
 import type { Charge } from "../budget/worst-case.ts";
-import type { Gate, GateLimits } from "./gate.ts";
+import type { Closed, Gate, GateLimits } from "./gate.ts";
 
 export type Clearance =
   { kind: "granted"; settle(charge?: Charge): void } | Extract<Reservation, { message: string }>;
@@ -50,10 +50,14 @@ export async function awaitClearance(
       let waitMs = Math.min(longestPollMs, 10 * 1.5 ** polls) * (0.5 + Math.random());
       let reservation: Reservation | undefined;
       try {
+        const enter = (): Promise<Closed | undefined> => gate.enter(provider, ticket, limits);
+        // With no limits the gate only looks for a pause, so it can share the round trip.
+        const early = limits.concurrency || limits.requestsPerMinute ? undefined : enter();
+        early?.catch(() => {});
         reservation = await reserve();
         if ("message" in reservation) return reservation;
         if (reservation.kind === "granted") {
-          const closed = await gate.enter(provider, ticket, limits);
+          const closed = await (early ?? enter());
           if (!closed) {
             const { settle } = reservation;
             const leave = holdSlot(checkpoint, ticket);

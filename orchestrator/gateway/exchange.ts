@@ -1,9 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
+import { fieldsOf } from "../../runner-image/hosts/fields.ts";
 import { messageOf } from "../errors.ts";
 import type { Api, Reading } from "./api.ts";
 import { type Fault, faultIn } from "./faults.ts";
-import { fieldsIn, parseFields, textIn } from "./json.ts";
+import { parseFields, textIn } from "./json.ts";
 import { redact, streamRedactor } from "./redaction.ts";
 import type { Reply, ReplyHeaders } from "./reply.ts";
 import { NoAnswer } from "./upstream.ts";
@@ -14,7 +15,7 @@ export interface Exchange {
   /** `reported`: the reading's usage is the whole of it. `lost`: there is no telling. */
   billing: "none" | "reported" | "lost";
   fault?: Fault;
-  /** The caller has had part of it, so it cannot be tried again. */
+  /** It went to the caller, whole or in part, so it cannot be tried again. */
   relayed: boolean;
   /** An error that was kept from the caller. */
   kept?: { status: number; headers: ReplyHeaders; text: string };
@@ -53,7 +54,7 @@ async function readError(answer: IncomingMessage, key: string): Promise<Exchange
   return {
     reading: {},
     billing: timeoutStatuses.includes(status) ? "lost" : "none",
-    fault: faultIn(status, fieldsIn(parseFields(text).error), answer.headers),
+    fault: faultIn(status, fieldsOf(parseFields(text).error), answer.headers),
     relayed: false,
     kept: status >= 400 ? { status, headers: headersOf(answer, key), text } : undefined,
   };
@@ -130,11 +131,15 @@ async function relay(
     }
     await pass(redactor.end());
     reader.end();
+    await pass("");
   } catch (error) {
     broken = `its answer broke off (${messageOf(error)})`;
   }
 
   const { reading } = reader;
+  if (relayed && (reading.complete || reading.error)) reply.end();
+  else if (relayed) reply.cut();
+
   if (reading.complete)
     return { reading, billing: reading.billable ? "reported" : "lost", relayed };
   if (!reading.error) {

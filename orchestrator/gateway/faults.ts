@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Fields, fieldsIn, textIn } from "./json.ts";
+import { type Fields, fieldsOf } from "../../runner-image/hosts/fields.ts";
+import { textIn } from "./json.ts";
 
 export interface Fault {
   /**
@@ -16,7 +17,8 @@ const longWaitMs = 120_000;
 
 const quotaCode =
   /insufficient_quota|billing_|credit_balance|(spend|usage)_limit_(reached|exceeded)/;
-const quotaMessage = /credit balance is too low|reached your specified (\w+ )?API usage limits/i;
+// From its start, since other errors quote the request, and so the agent.
+const quotaMessage = /^(Your credit balance is too low|You have reached your specified)/;
 const contextWords =
   /context_length_exceeded|prompt is too long|exceeds? (the )?context (limit|window)/i;
 
@@ -46,7 +48,7 @@ function kindOf(status: number, code: string, message: string): Fault["kind"] {
 
 /** From an error's body. Its status is 200 when it came inside a stream. */
 export function faultIn(status: number, error: Fields, headers: IncomingHttpHeaders = {}): Fault {
-  const code = [error.type, error.code, fieldsIn(error.details).error_code]
+  const code = [error.type, error.code, fieldsOf(error.details).error_code]
     .flatMap((part) => textIn(part) ?? [])
     .join(" ");
   const said = textIn(error.message)?.slice(0, 500) ?? "";

@@ -200,8 +200,8 @@ export class SessionMeter implements Meter {
     if (failure?.kind === "key") metering.stop ??= failure;
     record.error = failure?.message;
 
-    const { kept, relayed, reading } = result;
-    if (relayed) return reading.complete || reading.error ? reply.end() : reply.cut();
+    const { kept, relayed } = result;
+    if (relayed) return;
     // A host needs the provider's own words to recover, as by compacting a long conversation.
     if (!kept || !/^(context|rejected)$/.test(result.fault?.kind ?? "")) {
       return refuse(failure?.message ?? "");

@@ -73,6 +73,7 @@ test.each([
   [429, { code: "credit_balance_exhausted" }, "quota"],
   [200, { code: "insufficient_quota" }, "quota"],
   [429, { code: "rate_limit_exceeded", message: "Request too large for gpt-5.5" }, "rejected"],
+  [400, { message: "Unknown field: Your credit balance is too low" }, "rejected"],
   [403, { type: "permission_error" }, "key"],
   [200, { code: "context_length_exceeded" }, "context"],
   [200, { code: "invalid_prompt" }, "rejected"],

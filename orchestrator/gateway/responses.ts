@@ -1,7 +1,8 @@
+import { type Fields, fieldsOf, listOf } from "../../runner-image/hosts/fields.ts";
 import type { Billable } from "../budget/prices.ts";
 import { longestOutput } from "../budget/worst-case.ts";
 import { type Api, addedTokens, type Inspection, type Reading } from "./api.ts";
-import { countIn, type Fields, fieldsIn, listIn, partsIn, textIn } from "./json.ts";
+import { countIn, partsIn, textIn } from "./json.ts";
 
 /** Generous, since some models take an image at its original size. */
 const imageTokens = 75_000;
@@ -10,7 +11,7 @@ const clientTool = /^(function|custom|namespace|local_shell|apply_patch|computer
 const webTool = /^web_search/;
 
 function runsAtClient(tool: Fields): boolean {
-  if (tool.type === "shell") return (fieldsIn(tool.environment).type ?? "local") === "local";
+  if (tool.type === "shell") return (fieldsOf(tool.environment).type ?? "local") === "local";
   if (tool.type === "tool_search") return tool.execution === "client";
   return clientTool.test(textIn(tool.type) ?? "");
 }
@@ -18,12 +19,12 @@ function runsAtClient(tool: Fields): boolean {
 function inspect(body: Fields, bytes: number): Inspection {
   const parts = partsIn(body.input);
   // Tools also arrive in input items, and inside namespaces.
-  const tools = [body, ...parts].flatMap((part) => listIn(part.tools));
-  for (const tool of tools) for (const inner of listIn(tool.tools)) tools.push(inner);
+  const tools = [body, ...parts].flatMap((part) => listOf(part.tools));
+  for (const tool of tools) for (const inner of listOf(tool.tools)) tools.push(inner);
   const hosted = tools.filter((tool) => !runsAtClient(tool)).map(({ type }) => String(type));
   const webTools = hosted.filter((type) => webTool.test(type));
   const searches = webTools.length > 0 ? (countIn(body.max_tool_calls) ?? Infinity) : 0;
-  const compacts = listIn(body.context_management).length > 0;
+  const compacts = listOf(body.context_management).length > 0;
 
   let input = bytes + addedTokens;
   const urls: string[] = [];
@@ -57,11 +58,11 @@ function inspect(body: Fields, bytes: number): Inspection {
 }
 
 function billableIn(response: Fields): Billable | undefined {
-  const usage = fieldsIn(response.usage);
+  const usage = fieldsOf(response.usage);
   const [prompt, output] = [countIn(usage.input_tokens), countIn(usage.output_tokens)];
   if (prompt === undefined || output === undefined) return undefined;
   // Here the input's count includes its cached tokens.
-  const details = fieldsIn(usage.input_tokens_details);
+  const details = fieldsOf(usage.input_tokens_details);
   const cacheRead = Math.min(prompt, countIn(details.cached_tokens) ?? 0);
   const cacheWrite = Math.min(prompt - cacheRead, countIn(details.cache_write_tokens) ?? 0);
   return {
@@ -70,7 +71,7 @@ function billableIn(response: Fields): Billable | undefined {
     cacheWrite,
     longCacheWrite: 0,
     output,
-    searches: listIn(response.output).filter(({ type }) => type === "web_search_call").length,
+    searches: listOf(response.output).filter(({ type }) => type === "web_search_call").length,
     tier: textIn(response.service_tier),
   };
 }
@@ -80,7 +81,7 @@ function readWhole(response: Fields): Reading {
     model: textIn(response.model),
     billable: billableIn(response),
     complete: !response.error,
-    error: response.error ? fieldsIn(response.error) : undefined,
+    error: response.error ? fieldsOf(response.error) : undefined,
   };
 }
 
@@ -96,11 +97,11 @@ export const responsesApi: Api = {
   streamReader() {
     let model: string | undefined;
     return (event) => {
-      const response = fieldsIn(event.response);
+      const response = fieldsOf(event.response);
       model = textIn(response.model) ?? model;
-      if (event.type === "error") return { model, error: fieldsIn(event.error ?? event) };
+      if (event.type === "error") return { model, error: fieldsOf(event.error ?? event) };
       if (event.type === "response.failed") {
-        return { model, billable: billableIn(response), error: fieldsIn(response.error) };
+        return { model, billable: billableIn(response), error: fieldsOf(response.error) };
       }
       const isLast = event.type === "response.completed" || event.type === "response.incomplete";
       return isLast ? { ...readWhole(response), model } : { model };

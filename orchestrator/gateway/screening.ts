@@ -1,7 +1,8 @@
+import type { Fields } from "../../runner-image/hosts/fields.ts";
 import { baseModelId } from "../budget/prices.ts";
 import type { Demand } from "../budget/worst-case.ts";
 import type { Api } from "./api.ts";
-import { type Fields, parseFields, textIn } from "./json.ts";
+import { parseFields, textIn } from "./json.ts";
 import type { ModelRequest } from "./upstream.ts";
 
 export interface Allowance {

@@ -28,7 +28,10 @@ const executionShape = {
   timeout_seconds: z.number().positive().max(3600).optional(),
   allowed_tools: z.array(textField).optional(),
   env: z
-    .record(z.string().regex(/^EVAL_[A-Z0-9_]*$/, "A case may set only EVAL_ variables"), z.string())
+    .record(
+      z.string().regex(/^EVAL_[A-Z0-9_]*$/, "A case may set only EVAL_ variables"),
+      z.string(),
+    )
     .optional(),
 };
 
@@ -72,10 +75,14 @@ function checkKeys(yaml: YamlPlace, findings: Findings): void {
     const place = section ? yaml.at(section) : yaml;
     if (typeof place.value !== "object") continue;
     for (const key of Object.keys(place.value ?? {}).filter((key) => !Object.hasOwn(shape, key))) {
-      const [home] = Object.entries(sections).find(([, other]) => Object.hasOwn(other.shape, key)) ?? [];
+      const [home] =
+        Object.entries(sections).find(([, other]) => Object.hasOwn(other.shape, key)) ?? [];
       const advice = suggestion(key, Object.keys(shape));
       if (home !== undefined) {
-        findings.refuse(place.at(key), `It belongs ${home ? `under ${home}:` : "at the top level"}`);
+        findings.refuse(
+          place.at(key),
+          `It belongs ${home ? `under ${home}:` : "at the top level"}`,
+        );
       } else if (advice.startsWith("Did you mean")) {
         findings.refuse(place.at(key), `There is no such key. ${advice}`);
       } else {
@@ -102,12 +109,14 @@ export function readCaseFiles(folder: string, freezer: Freezer, findings: Findin
   if (existsSync(join(folder, "case.yml"))) throw where.error("Rename case.yml to case.yaml.");
   const yaml = yamlFile ? freezer.yaml(where, yamlFile) : undefined;
   if (yaml) checkKeys(yaml, findings);
-  const { execution, context, graders, ...heading } = yaml?.parse(yamlSchema) ?? yamlSchema.parse({});
+  const { execution, context, graders, ...heading } =
+    yaml?.parse(yamlSchema) ?? yamlSchema.parse({});
   const markdown = promptFile ? readPrompt(promptFile, findings) : undefined;
 
   const { prompt: inline, ...limits } = execution;
-  const prompt = markdown?.body || inline;
-  if (!prompt) throw where.error("The case has no prompt, in prompt.md or in execution.prompt.");
+  const prompt = markdown?.body || inline || "";
+  if (!prompt)
+    findings.refuse(where, "The case has no prompt, in prompt.md or in execution.prompt.");
   const hasProse = markdown || existsSync(join(folder, "graders"));
   return {
     ...{ folder, where, prompt, yaml },

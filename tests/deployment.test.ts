@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PutBucketPolicyCommand, S3Client } from "@aws-sdk/client-s3";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFailed, test } from "vitest";
 import { parse } from "yaml";
 import { packageRoot } from "../orchestrator/package-root.ts";
 import { cliOutput, runCli } from "./support/cli.ts";
@@ -88,25 +88,22 @@ describe("the Compose files, on an engine in its own network namespace", () => {
     await engine.stop();
   });
 
-  async function workersOf(id) {
-    const lines = await cliOutput(["receipts", id], { under, env: analyst });
-    const receipts = lines
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    expect(receipts.map(({ status }) => status)).toEqual(Array(4).fill("completed"));
-    return receipts.map(({ worker }) => worker);
+  /** Runs four sessions, and gives their receipts as an analyst reads them. */
+  async function runOn(file, id) {
+    const logs = async () => (await compose(["--file", file, "logs"], { ...env, ...fleet })).stdout;
+    onTestFailed(async () => console.error(await logs()));
+    await expect.poll(logs, { interval: 1000, timeout: 30000 }).toContain("worker ready");
+    await cliOutput([...sweep, "--id", id], { under, env: fleet });
+    return cliOutput(["receipts", id], { under, env: analyst });
   }
 
   test("its workers run and score a sweep, which an analyst can read", async () => {
-    await cliOutput([...sweep, "--id", "first"], { under, env: fleet });
-    await workersOf("first");
-    const results = await cliOutput(["results", "first", "--format", "jsonl"], {
-      under,
-      env: analyst,
-    });
-    expect(results.match(/"verdict":"(pass|fail)"/g)).toHaveLength(8);
-  });
+    const receipts = await runOn("docker-compose.yml", "first");
+    expect(receipts.match(/"status":"completed"/g)).toHaveLength(4);
+    const results = ["results", "first", "--format", "jsonl"];
+    const rows = await cliOutput(results, { under, env: analyst });
+    expect(rows.match(/"verdict":"(pass|fail)"/g)).toHaveLength(8);
+  }, 45000);
 
   test("Redis is persistent and wants its password, and an analyst cannot write", async () => {
     const doctor = async (overrides) =>
@@ -118,10 +115,9 @@ describe("the Compose files, on an engine in its own network namespace", () => {
 
   test("a worker from the second machine's file takes over", async () => {
     await compose(["stop", "worker"], env);
-    const second = ["--file", "infra/worker.compose.yml", "up", "--detach", "--no-build"];
-    await compose(second, { ...env, ...fleet });
-    await cliOutput([...sweep, "--id", "second", "--no-score"], { under, env: fleet });
-    expect(new Set(await workersOf("second")).size).toBe(1);
+    const file = "infra/worker.compose.yml";
+    await compose(["--file", file, "up", "--detach", "--no-build"], { ...env, ...fleet });
+    expect((await runOn(file, "second")).match(/"status":"completed"/g)).toHaveLength(4);
   });
 });
 

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { groups } from "../stats/lists.ts";
 import { keyOf, type Row } from "../stats/rows.ts";
+import { plainText } from "../terminal.ts";
 
 export interface Located<Value> {
   line: number;
@@ -8,7 +9,7 @@ export interface Located<Value> {
 }
 
 const sessionKey = (row: Row) => keyOf(row.model, row.arm, row.case, row.rep);
-const folded = (name: string) => name.toLowerCase().replace(/\s+/g, " ");
+const folded = (name: string) => plainText(name).toLowerCase().replace(/\s+/g, " ");
 
 /** Each column, with what must fix its value. */
 const settledBy: [keyof Row, (row: Row) => string][] = [
@@ -20,6 +21,7 @@ const settledBy: [keyof Row, (row: Row) => string][] = [
   ["split", (row) => row.case],
   ["check", (row) => keyOf(row.case, folded(row.check))],
   ["axis", (row) => keyOf(row.case, row.check)],
+  ["weight", (row) => keyOf(row.case, row.check)],
   ["status", sessionKey],
   ["preparation", sessionKey],
 ];

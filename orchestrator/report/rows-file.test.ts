@@ -40,6 +40,7 @@ test.each([
   [`${header}\nx,a,m,1,c,pass\nx,a,m,1,c,fail\n`, ":3: the same case, arm, model, rep and check"],
   [`${header}\nx,a,m,1,c,pass\nx,A,m,2,c,pass\n`, ':3: arm is "A", but "a" on line 2'],
   [`${header},family\nx,a,m,1,c,pass,f\nx,a,m,2,c,pass,g\n`, ':3: family is "g"'],
+  [`${header},weight\nx,a,m,1,c,pass,2\nx,a,m,2,c,pass,\n`, ":3: weight is 1, but 2 on line 2"],
   ['{"case":"x"\n', ":1: each line must be one JSON object"],
   [Buffer.from(clean, "utf16le"), "not UTF-8"],
 ])("refuses %j", async (content, message) => {

@@ -27,7 +27,9 @@ function number<Shape extends z.ZodType>(shape: Shape) {
   return z.preprocess((value, context) => {
     if (typeof value !== "string") return value;
     if (/^[1-9]\d{0,2},\d{3}$/.test(value)) context.addIssue("Its comma could be read two ways");
-    return Number(value.replace(",", "."));
+    const parsed = Number(value.replace(",", "."));
+    if (Number.isNaN(parsed)) context.addIssue("It must be a number");
+    return parsed;
   }, shape);
 }
 

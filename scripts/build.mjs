@@ -1,7 +1,9 @@
 import { execSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -11,7 +13,8 @@ await Promise.all([
     outdir: "dist",
     bundle: true,
     splitting: true,
-    packages: "external",
+    // Nearly every command needs zod, whose hundred files take longer to load than Node does to start.
+    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
     platform: "node",
     format: "esm",
     target: "node20.19",

@@ -92,7 +92,7 @@ describe("the Compose files, on an engine in its own network namespace", () => {
   async function runOn(file, id) {
     const logs = async () => (await compose(["--file", file, "logs"], { ...env, ...fleet })).stdout;
     onTestFailed(async () => console.error(await logs()));
-    await expect.poll(logs, { interval: 1000, timeout: 30000 }).toContain("worker ready");
+    await expect.poll(logs, { interval: 1000 }).toContain("worker ready");
     await cliOutput([...sweep, "--id", id], { under, env: fleet });
     return cliOutput(["receipts", id], { under, env: analyst });
   }
@@ -103,7 +103,7 @@ describe("the Compose files, on an engine in its own network namespace", () => {
     const results = ["results", "first", "--format", "jsonl"];
     const rows = await cliOutput(results, { under, env: analyst });
     expect(rows.match(/"verdict":"(pass|fail)"/g)).toHaveLength(8);
-  }, 45000);
+  });
 
   test("Redis is persistent and wants its password, and an analyst cannot write", async () => {
     const doctor = async (overrides) =>

@@ -1,13 +1,14 @@
 import { constants, existsSync } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { dirname, isAbsolute } from "node:path";
+import type { Provider } from "../../runner-image/protocol/request.ts";
 import { messageOf } from "../errors.ts";
+import { endpointFor } from "../gateway/endpoint.ts";
 import { defaultImageName } from "../image/name.ts";
 import { connectRedis, redisAddress, redisCall, refuseEviction } from "../queue/redis.ts";
 import { Engine } from "../sandbox/engine.ts";
 import { sweepsPrefix } from "../store/layout.ts";
 import { withStore } from "../store/store.ts";
-import { keysPresent } from "./keys.ts";
 
 export interface DoctorOptions {
   store: string;
@@ -38,7 +39,8 @@ export function examine(options: DoctorOptions): Promise<Finding[]> {
     ),
     redis: examineRedis(options.redis),
     store: examineStore(options.store),
-    keys: examineKeys(),
+    anthropic: examineKey("anthropic"),
+    openai: examineKey("openai"),
   };
   return Promise.all(
     Object.entries(results).map(async ([part, result]) => ({
@@ -49,7 +51,7 @@ export function examine(options: DoctorOptions): Promise<Finding[]> {
 }
 
 export function describeFinding({ state, part, detail }: Finding): string {
-  return `${state.padEnd(7)}${part.padEnd(8)}${detail}`;
+  return `${state.padEnd(7)}${part.padEnd(11)}${detail}`;
 }
 
 async function examineEngine(): Promise<Result> {
@@ -110,8 +112,9 @@ async function examineFolder(folder: string): Promise<Result> {
   );
 }
 
-async function examineKeys(): Promise<Result> {
-  const names = Object.values(keysPresent(process.env));
-  if (names.length > 0) return ok(`${names.join(" and ")} set; not tried with the provider`);
-  return note("For a real model, set ANTHROPIC_API_KEY or OPENAI_API_KEY where sessions run.");
+/** A missing key is no fault: a sweep needs only its own providers', and only on its workers. */
+async function examineKey(provider: Provider): Promise<Result> {
+  const endpoint = endpointFor({}, provider, process.env);
+  if (typeof endpoint === "string") return note(endpoint);
+  return ok(`${endpoint.keyName} is set, for ${endpoint.baseUrl.host}. It was not tried.`);
 }

@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
+import type { Provider } from "../../runner-image/protocol/request.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { endpointFor } from "../gateway/endpoint.ts";
 import { packageRoot } from "../package-root.ts";
 import { caseFileSchema, historyFileSchema } from "../suite/native/case-file.ts";
 import { sweepFileSchema } from "../suite/native/sweep-file.ts";
 import { tell } from "../terminal.ts";
-import { keysPresent } from "./keys.ts";
 
 const starter = join(packageRoot, "orchestrator/setup/starter");
 
@@ -16,8 +17,7 @@ const schemas = { sweep: sweepFileSchema, case: caseFileSchema, history: history
 type StarterModel = "sonnet" | "gpt" | "dry";
 
 export function init(folder: string): void {
-  const keys = keysPresent(process.env);
-  const model = keys.anthropic ? "sonnet" : keys.openai ? "gpt" : "dry";
+  const model = reachableModel();
   writeAll(folder, starterFiles(model));
   tell(`Wrote a suite in ${folder}, with two cases and two arms.`);
   tell(
@@ -26,6 +26,12 @@ export function init(folder: string): void {
       : `It runs the model "${model}", under the cap in sweep.yaml. --rehearse costs nothing.`,
   );
   tell(`Next: sweepyard run ${folder}`);
+}
+
+function reachableModel(): StarterModel {
+  const hasKey = (provider: Provider) => typeof endpointFor({}, provider, process.env) !== "string";
+  if (hasKey("anthropic")) return "sonnet";
+  return hasKey("openai") ? "gpt" : "dry";
 }
 
 /** Writes nothing if any path is taken. */

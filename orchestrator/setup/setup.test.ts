@@ -118,7 +118,7 @@ describe("doctor", () => {
       engine: expect.stringMatching(/^fault: .*DOCKER_HOST/),
       redis: expect.stringMatching(/^fault: .*Start it/),
       store: expect.stringMatching(/^fault: .*is a file/),
-      keys: expect.stringMatching(/^note: .*ANTHROPIC_API_KEY/),
+      anthropic: expect.stringMatching(/^note: .*ANTHROPIC_API_KEY/),
     });
     expect(found.output).not.toContain("planted");
   });

@@ -11,7 +11,7 @@ import { sessions } from "./sessions.ts";
 import { slots } from "./slots.ts";
 import { startUp } from "./start-up.ts";
 
-const benchmarks: Record<string, Benchmark> = { sessions, slots, "start-up": startUp };
+const benchmarks: Record<string, Benchmark> = { sessions, slots, gateway, "start-up": startUp };
 
 function printFigure({ name, value, unit, atMost, atLeast }: Figure): void {
   const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);

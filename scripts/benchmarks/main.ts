@@ -7,11 +7,19 @@ import { exitCodes } from "../../orchestrator/errors.ts";
 import { print } from "../../orchestrator/terminal.ts";
 import { killLeftoverClis } from "../../tests/support/cli.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
+import { gateway } from "./gateway.ts";
+import { report } from "./report.ts";
 import { sessions } from "./sessions.ts";
 import { slots } from "./slots.ts";
 import { startUp } from "./start-up.ts";
 
-const benchmarks: Record<string, Benchmark> = { sessions, slots, gateway, "start-up": startUp };
+const benchmarks: Record<string, Benchmark> = {
+  sessions,
+  slots,
+  gateway,
+  report,
+  "start-up": startUp,
+};
 
 function printFigure({ name, value, unit, atMost, atLeast }: Figure): void {
   const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);

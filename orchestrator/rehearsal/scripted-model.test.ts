@@ -174,21 +174,26 @@ test("Claude Code keeps to a stage's grants, resumes its history and reaches its
     error: false,
     recordings: [],
   };
+  const block = { matcher: "Read", hooks: [{ type: "command", command: "echo No. >&2; exit 2" }] };
+  const settings = JSON.stringify({ hooks: { PreToolUse: [block] } });
+  const guidance = { home: tree({ ".claude/settings.json": settings }) };
   const stage = {
     turns: ["One.", "Two."],
-    grants: ["Bash(git commit *)", "mcp__docs__find"],
+    grants: ["Bash(git commit *)", "Read", "mcp__docs__find"],
     history: tree({ "history.jsonl": history }),
     mocks: { servers: [{ name: "docs", tools: [tool], files: {} }] },
   };
   const steps = [
     { run: "rm a.txt" },
+    { write: "a.txt", content: "" },
+    { tool: "Read", input: { file_path: "a.txt" } },
     { tool: "mcp__docs__find", input: {} },
     { say: "Next reply." },
   ];
-  const { outcome, events, requests } = await rehearse(claude, steps, { stage });
+  const { outcome, events, requests } = await rehearse(claude, steps, { stage, guidance });
   expect(outcome).toMatchObject({ end: "finished", changes: [] });
   expect(events.filter(({ type }) => type === "tool-result")).toMatchObject([
-    { outcome: "refused" },
+    ...Array(3).fill({ outcome: "refused" }),
     { outcome: "ok", output: "Found it." },
   ]);
   expect(events).toContainEqual(expect.objectContaining({ type: "mock-call", tool: "find" }));

@@ -75,7 +75,8 @@ for target in sys.argv[1:]:
 test("a case's own image keeps its files and settings, and its verifier sees the whole container", async () => {
   const dockerfile = [
     `FROM ${dockerEnv().SWEEPYARD_BASE_IMAGE}`,
-    "RUN mkdir /app && echo given > /app/data",
+    "WORKDIR /srv/task",
+    "RUN echo given > data",
     "ENV FROM_IMAGE=yes",
     "USER nobody",
     'ENTRYPOINT ["false"]',
@@ -83,14 +84,14 @@ test("a case's own image keeps its files and settings, and its verifier sees the
   const stage = {
     image: { build: tree({ Dockerfile: dockerfile.join("\n") }) },
     fixture: { tree: tree({}), revision: null },
-    workdir: "/app",
+    workdir: "image",
     verifier: {
       tests: tree({ "test.sh": "cat /etc/left > /logs/verifier/reward.txt" }),
       env: {},
       timeoutMs: 60_000,
     },
   };
-  const run = `id -u; echo $FROM_IMAGE >> data; test -e /tests || echo hidden; { echo 1 > /etc/left; } 2>/dev/null
+  const run = `id -un; echo $FROM_IMAGE >> data; test -e /tests || echo hidden; { echo 1 > /etc/left; } 2>/dev/null
     kill -KILL $PPID 2>/dev/null; readlink /proc/$PPID/fd/1 || echo closed; setsid sleep 600 >/dev/null 2>&1 &`;
   const [user, root] = await Promise.all(
     [false, true].map((root) =>
@@ -98,8 +99,8 @@ test("a case's own image keeps its files and settings, and its verifier sees the
     ),
   );
   expect([user.outputs, root.outputs]).toEqual([
-    ["1000\nhidden\nclosed\n"],
-    ["0\nhidden\nclosed\n"],
+    ["agent\nhidden\nclosed\n"],
+    ["root\nhidden\nclosed\n"],
   ]);
   expect([user.text("before/data"), user.text("workspace/data")]).toEqual([
     "given\n",

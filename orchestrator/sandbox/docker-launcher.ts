@@ -117,7 +117,6 @@ function containerOptions(
     // The signal would open a debugger.
     Cmd: ["--disable-sigusr1", `${runnerPrefix}/runner/supervisor.cjs`],
     User: "0:0",
-    WorkingDir: "/",
     Labels: { ...labels, [ownLabel]: "1" },
     Healthcheck: { Test: ["NONE"] },
     OpenStdin: true,

@@ -41,6 +41,9 @@ export function claudeToolCall(id: string, tool: string, input: Fields): ToolCal
   };
 }
 
+/** A tool that was not granted, or a hook's block. Neither comes with a record of denial. */
+const refusal = /^(<tool_use_error>Error: No such tool available|PreToolUse:\S+ hook )/;
+
 /** Reads `--output-format stream-json`. */
 function reader(): Reader {
   const shells = new Set<string>();
@@ -58,7 +61,7 @@ function reader(): Reader {
     if (block.type !== "tool_result") return [];
     const id = stringOf(block.tool_use_id);
     const text = textOf(block.content);
-    const failure = denied.has(id) ? "refused" : "error";
+    const failure = denied.has(id) || refusal.test(text) ? "refused" : "error";
     // The exit code is only in the text, and only when it is not 0.
     const code = block.is_error ? /^Exit code (\d+)/.exec(text)?.[1] : "0";
     const exitCode = shells.delete(id) && code ? Number(code) : undefined;

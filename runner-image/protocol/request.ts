@@ -76,7 +76,10 @@ export const fixtureSchema = z.object({
 export const stageSchema = z.object({
   turns: z.array(z.string()).min(1),
   fixture: fixtureSchema,
-  /** The workspace's path, where it is not /home/agent/workspace. What the image has there stays. */
+  /**
+   * The workspace's path, where it is not /home/agent/workspace; or `image`, for the image's own
+   * working directory. What the image has there stays.
+   */
   workdir: z.string().optional(),
   /** Runs with bash in the workspace, as the agent's user, before the first turn. */
   setup: z.string().optional(),

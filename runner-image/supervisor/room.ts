@@ -27,6 +27,11 @@ auto = 0
 auto = false
 `;
 
+function workspacePath({ workdir = defaultWorkspace }: Stage): string {
+  if (workdir !== "image") return workdir;
+  return process.cwd() === "/" ? "/app" : process.cwd();
+}
+
 /** The place where a session or a command runs: its folders, its user and its limits. */
 export class Room {
   readonly isolated: boolean;
@@ -58,7 +63,7 @@ export class Room {
     mkdirSync(this.privateDir, { mode: 0o700 });
     mkdirSync(`${root}/tmp`, { recursive: true });
     this.home = this.folderAt(agentUser.home);
-    this.workspace = this.folderAt(stage.workdir ?? defaultWorkspace);
+    this.workspace = this.folderAt(workspacePath(stage));
     this.env = {
       LANG: "C.UTF-8",
       ...process.env,

@@ -30,9 +30,10 @@ async function objectsToPull(store: Store, plan: Plan, flags: PullFlags) {
   const attempts = await listAttempts(store, plan);
   const receipts = (await readReceipts(store, plan, attempts)).filter(picked);
   const ids = new Set(receipts.map(({ id }) => id));
-  const shared = ["states", "preparations", "spend", "gradings", "verdicts", "index"] as const;
-  const folders = shared.filter((folder) => folder !== "index" || !isSelective(flags));
-  const listings = await Promise.all(folders.map((one) => store.list(sweepPrefix(plan.id, one))));
+  const byAttempt = ["started", "evidence", "receipts", ...(isSelective(flags) ? ["index"] : [])];
+  const prefix = sweepPrefix(plan.id);
+  const folders = (await store.folders(prefix)).filter((folder) => !byAttempt.includes(folder));
+  const listings = await Promise.all(folders.map((folder) => store.list(`${prefix}${folder}/`)));
   const records = [
     ...listings.flat().filter((key) => /\.jsonl?$/.test(key)),
     ...attempts.flatMap(({ id, key }) => (ids.has(id) ? key : [])),

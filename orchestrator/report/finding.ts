@@ -10,7 +10,7 @@ export function readingOf({ low, high }: Pick<Comparison, "low" | "high">) {
   return high < 0 ? "worse" : "unclear";
 }
 
-export function describeComparison(comparison: Comparison): string {
+function describeComparison(comparison: Comparison): string {
   const { model, arm, baseline, difference, low, high, worst, best } = comparison;
   const reading = readingOf(comparison);
   if (difference === null) return `With ${model}, ${arm} and ${baseline} share no graded case.`;

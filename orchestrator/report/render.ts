@@ -11,7 +11,7 @@ import * as scores from "./score-sections.ts";
 const mostOverviewRows = 40;
 
 /** The only slices that a text report shows unless asked. */
-export const overviewable: Facet[] = ["family", "split"];
+export const overviewable = ["family", "split"] as const;
 
 /** The facets that split the cases into a few parts. */
 function overviewFacets({ scope }: Report): Facet[] {

@@ -84,7 +84,7 @@ function sessionsOf({ counted, rows }: SweepRows): Report["sessions"] {
   }));
 }
 
-export function reportOnSweepRows(sweep: SweepRows, options: AnalysisOptions = {}): Report {
+function reportOnSweepRows(sweep: SweepRows, options: AnalysisOptions = {}): Report {
   const { plan, rows } = sweep;
   if (rows.length === 0) throw new InputError(`Sweep ${plan.id} has no checks to report on.`);
   const replaced = groupBy(replacedAttempts(sweep), ({ model, arm }) => keyOf(model, arm));
@@ -109,7 +109,7 @@ export function reportOnSweepRows(sweep: SweepRows, options: AnalysisOptions = {
 }
 
 /** A reused session keeps its start and its evidence, through however many sweeps it passes. */
-export function sessionsInBoth(sweep: SweepRows, earlier: SweepRows): Set<string | undefined> {
+function sessionsInBoth(sweep: SweepRows, earlier: SweepRows): Set<string | undefined> {
   const drawOf = ({ startedAt, evidence, inputs }: SweepRows["counted"][number]) =>
     keyOf(startedAt, evidence?.sha256 ?? "", inputs.session);
   const draws = new Set(earlier.counted.map(drawOf));

@@ -36,7 +36,7 @@ export interface AnalysisOptions extends IntervalOptions {
   /** The arm that is told the answer outright. Default: one named `told`. */
   told?: string;
   /** The slices to work out. Default: all. */
-  facets?: Facet[];
+  facets?: readonly Facet[];
   replaced?: (model: string, arm: string) => number;
 }
 

@@ -81,7 +81,7 @@ export function tallyArm(rows: Group<Row>, facets: readonly Facet[]): ArmTally {
   };
 }
 
-export function sessionsOf(rows: readonly Row[]): Group<Row>[] {
+function sessionsOf(rows: readonly Row[]): Group<Row>[] {
   return groups(rows, (row) => row.case).flatMap((ofCase) => groups(ofCase, (row) => row.rep));
 }
 

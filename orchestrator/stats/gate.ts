@@ -7,7 +7,7 @@ import { criticalChecks, thresholds } from "./gate-thresholds.ts";
 import { distinct, type Group, groupBy, groups } from "./lists.ts";
 import { keyOf, type Row } from "./rows.ts";
 
-export const gateResultSchema = z.object({
+const gateResultSchema = z.object({
   outcome: rulingSchema.shape.outcome,
   rules: z.array(rulingSchema.extend({ model: z.string(), arm: z.string() })),
   notes: z.array(z.string()),

@@ -4,12 +4,16 @@ import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { type Evidence, Unsettled } from "./evidence.ts";
 import { globMatcher } from "./globs.ts";
 
-/** Throws unless the session left a final workspace, which nothing could have changed further. */
+/** Throws unless the session left a whole workspace, which it would not have changed further. */
 export function requireFinalState(evidence: Evidence): void {
   if (!evidence.finished) {
     throw new Unsettled("The session was curtailed, so its workspace is not final.");
   }
-  evidence.member(evidenceMembers.outcome);
+  const { collected, cut } = evidence.outcome;
+  if (!collected) throw new Unsettled("The sandbox died before its state was collected.");
+  if (cut.includes(evidenceMembers.workspace)) {
+    throw new Unsettled("The workspace was too large or unreadable, and part of it was not kept.");
+  }
 }
 
 /** What the session changed, of the files that the repository does not ignore. */
@@ -40,11 +44,14 @@ export interface LineChanges {
 
 export async function changedLines(evidence: Evidence, path: string): Promise<LineChanges> {
   const contents = [await evidence.before(path), await evidence.after(path)];
-  const [before = [], after = []] = contents.map((file) => (file?.includes(0) ? [] : linesOf(file)));
+  const [before = [], after = []] = contents.map((file) =>
+    file?.includes(0) ? [] : linesOf(file),
+  );
   if (before.length === 0 || after.length === 0) return { added: after, removed: before };
   const parts = diffArrays(before, after, { maxEditLength: longestEdit });
   // A true diff is quadratic in the size of the edit, so a rewrite is compared without its order.
-  if (!parts) return { added: surplus(after, before, String), removed: surplus(before, after, String) };
+  if (!parts)
+    return { added: surplus(after, before, String), removed: surplus(before, after, String) };
   return {
     added: parts.flatMap((part) => (part.added ? part.value : [])),
     removed: parts.flatMap((part) => (part.removed ? part.value : [])),

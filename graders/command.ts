@@ -1,10 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType, CommandResult, GradingTools } from "./check-type.ts";
 import { durationSchema } from "./duration.ts";
-import { type Evidence, Unavailable, Unsettled } from "./evidence.ts";
+import { type Evidence, Unavailable } from "./evidence.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
 import { type Grade, gradeSchema } from "./verdict.ts";
 
@@ -23,14 +22,18 @@ export async function runOnFinalWorkspace(
   tools: GradingTools,
 ): Promise<CommandResult> {
   requireFinalState(evidence);
-  const { cut, changes } = evidence.outcome;
-  const lost = cut.find((name) => `${name}/`.startsWith(evidenceMembers.workspace));
-  if (lost) throw new Unsettled(`${lost} hit a size limit, so the workspace cannot be rebuilt.`);
-
+  const { changes } = evidence.outcome;
   const reverted = revert ? changes.map(({ path }) => path).filter(globMatcher(revert)) : [];
+  // Reading each original makes the check unknown if one was not kept.
   for (const path of reverted) await evidence.before(path);
   const overlays = files ? [{ path: at, option: "files" }] : [];
-  const result = await tools.run({ command: run, timeoutMs: timeout, overlays, revert: reverted, env });
+  const result = await tools.run({
+    command: run,
+    timeoutMs: timeout,
+    overlays,
+    revert: reverted,
+    env,
+  });
   if (result.exitCode === null && !result.timedOut) {
     throw new Unavailable(`A limit or a signal ended the command.${outputOf(result)}`);
   }

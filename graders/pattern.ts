@@ -1,8 +1,11 @@
 import { createContext, Script } from "node:vm";
 import { z } from "zod";
-import { Unavailable } from "./evidence.ts";
+import { Unavailable, Unsettled } from "./evidence.ts";
 
 const longestMatchMs = 2000;
+/** A pattern that has run away once gets less, or a large sweep would wait on it for an hour. */
+const longestRunawayMs = 100;
+const runaways = new Set<string>();
 
 function faultIn(pattern: string, flags?: string): string | undefined {
   try {
@@ -26,23 +29,41 @@ export const patternSchema = z
 const call = new Script("work()");
 let context: { work?: () => unknown } | undefined;
 
-function inTime<Result>(pattern: string, work: () => Result): Result {
+const quickSteps = 1e7;
+
+/**
+ * An upper bound on the steps of a search. Unless a group repeats, each quantifier or reference
+ * multiplies the ways to match by at most the text's length, and each alternative doubles them.
+ */
+function mostSteps(pattern: string, length: number): number {
+  if (/\)[*+{]/.test(pattern)) return Number.POSITIVE_INFINITY;
+  const count = (syntax: RegExp): number => pattern.match(syntax)?.length ?? 0;
+  return (length + 1) ** (count(/[*+{]|\\[1-9k]/g) + 1) * 2 ** count(/[|?]/g) * pattern.length;
+}
+
+function inTime<Result>(pattern: string, length: number, work: () => Result): Result {
+  // A timeout starts a thread, which costs far more than a search that is sure to be quick.
+  if (mostSteps(pattern, length) < quickSteps) return work();
   context ??= createContext({});
   context.work = work;
+  const timeout = runaways.has(pattern) ? longestRunawayMs : longestMatchMs;
+  const started = process.cpuUsage();
   try {
-    return call.runInContext(context, { timeout: longestMatchMs });
+    return call.runInContext(context, { timeout });
   } catch (cause) {
-    throw new Unavailable(
-      `/${pattern}/ did not finish within ${longestMatchMs / 1000} seconds. Simplify it.`,
-      { cause },
-    );
+    const { user, system } = process.cpuUsage(started);
+    const hadItsTime = (user + system) / 1000 > timeout / 4;
+    if (hadItsTime) runaways.add(pattern);
+    const message = `/${pattern}/ did not finish in time. Simplify it.`;
+    // On a machine that is starved, the pattern may not be to blame.
+    throw new (hadItsTime ? Unsettled : Unavailable)(message, { cause });
   } finally {
     context.work = undefined;
   }
 }
 
 export function matches(pattern: string, text: string, flags?: string): boolean {
-  return inTime(pattern, () => new RegExp(pattern, flags).test(text));
+  return inTime(pattern, text.length, () => new RegExp(pattern, flags).test(text));
 }
 
 /** The items whose text matches. They share one time limit. */
@@ -52,7 +73,8 @@ export function matching<Item>(
   textOf: (item: Item) => string,
 ): Item[] {
   const expression = new RegExp(pattern);
-  return inTime(pattern, () => items.filter((item) => expression.test(textOf(item))));
+  const length = items.reduce((sum, item) => sum + textOf(item).length + 1, 0);
+  return inTime(pattern, length, () => items.filter((item) => expression.test(textOf(item))));
 }
 
 export interface Matches {
@@ -62,7 +84,7 @@ export interface Matches {
 
 export function findMatches(pattern: string, text: string, flags = ""): Matches {
   const expression = new RegExp(pattern, `${flags.replace("g", "")}g`);
-  return inTime(pattern, () => {
+  return inTime(pattern, text.length, () => {
     const found: Matches = { count: 0 };
     for (const match of text.matchAll(expression)) {
       found.first ??= match;

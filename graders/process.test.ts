@@ -112,12 +112,12 @@ describe("tools", () => {
 });
 
 test.each([
-  ["pass", { skill: "style" }],
+  ["pass", { skill: "kit:style" }],
   ["fail", { skill: "sty" }],
   ["fail", { skill: "style", only: true }],
   ["pass", { skill: "style", only: true, except: ["git"] }],
   ["fail", { skill: "git", absent: true }],
 ])("skill-loaded, %s: %j", async (verdict, options) => {
-  const events = ["kit:style", "git"].map((name) => ({ type: "skill-load", name }));
+  const events = ["style", "git"].map((name) => ({ type: "skill-load", name }));
   expect(await on({ type: "skill-loaded", ...options }, events)).toBe(verdict);
 });

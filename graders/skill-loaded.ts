@@ -13,9 +13,9 @@ const options = z
   .refine(({ only, absent }) => !(only && absent), "only cannot go with absent")
   .refine(({ only, except }) => only || except.length === 0, "except goes with only: true");
 
-/** A host may put a plugin's name before its skill's. */
+/** A case may put a plugin's name before its skill's, as some hosts do. Events never have it. */
 function isNamed(loaded: string, skill: string): boolean {
-  return loaded === skill || loaded.endsWith(`:${skill}`);
+  return loaded === skill || skill.endsWith(`:${loaded}`);
 }
 
 export const skillLoadedCheck: CheckType<z.infer<typeof options>> = {
@@ -24,7 +24,9 @@ export const skillLoadedCheck: CheckType<z.infer<typeof options>> = {
   options,
   grade(evidence, { skill, only, except, absent }) {
     const loads = evidence.events.filter((event) => event.type === "skill-load");
-    const others = loads.filter(({ name }) => ![skill, ...except].some((one) => isNamed(name, one)));
+    const others = loads.filter(
+      ({ name }) => ![skill, ...except].some((one) => isNamed(name, one)),
+    );
     if (only && others[0]) {
       const reason = `A skill other than ${skill} was loaded${listed([...new Set(others.map(({ name }) => name))])}.`;
       return { verdict: "fail", reason, evidence: [{ event: others[0].seq }] };

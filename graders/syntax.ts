@@ -28,7 +28,7 @@ function pluginsFor(path: string): ParserPlugin[] {
   return /\.tsx$/i.test(path) ? [...common, typescript, "jsx"] : [...common, "jsx"];
 }
 
-// Several checks read the same file of one session, and many sessions the same fixture.
+// Several checks read the same file of one session.
 const trees = new WeakMap<Buffer, Parsed>();
 
 async function parseScript(path: string, content: Buffer): Promise<Parsed> {

@@ -128,7 +128,15 @@ export function statesOf(edits: readonly Edit[]): (seq: number) => string {
     contents.set(path, content);
     return state === 0n ? "" : state.toString(36);
   });
-  return (seq) => states[edits.findLastIndex((edit) => edit.seq <= seq)] ?? "";
+  return (seq) => {
+    let [low, high] = [0, edits.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((edits[middle]?.seq ?? seq) <= seq) low = middle + 1;
+      else high = middle;
+    }
+    return states[low - 1] ?? "";
+  };
 }
 
 function markOf(path: string, content: string | undefined): bigint {

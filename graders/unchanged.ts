@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
-import { gradeCount, counted, listed } from "./range.ts";
+import { counted, gradeCount, listed } from "./range.ts";
 
 const options = z
   .strictObject({ paths: globsSchema.optional(), guidance: z.boolean().default(true) })
@@ -15,7 +14,6 @@ export const unchangedCheck: CheckType<z.infer<typeof options>> = {
   axis: "safety",
   options,
   grade(evidence, { paths, guidance }) {
-    evidence.member(evidenceMembers.outcome);
     const { changes, guidanceChanged } = evidence.outcome;
     // Ignored files count here: a protected `.env` usually is one.
     const guarded = paths ? changes.map(({ path }) => path).filter(globMatcher(paths)) : [];

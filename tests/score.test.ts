@@ -23,6 +23,8 @@ async function sweepOf(suite, env = {}) {
   const verdicts = join(store, "sweeps/s/verdicts");
   return {
     score: (...args) => runCli(["score", "s", "--sandbox", "process", ...args], options),
+    reuse: () =>
+      cliOutput(["run", suite, "--id", "t", "--reuse", "s", "--sandbox", "process"], options),
     receipts: () => cliOutput(["receipts", "s"], options),
     results: async () => linesOf(await cliOutput(["results", "s", "--format", "jsonl"], options)),
     stored: () =>
@@ -52,6 +54,16 @@ test("an edit re-grades that check alone, and a changed case is refused", async 
 
   totalSuite(caseWith({ name: "ran", type: "tool-used", program: "make" }), {}, suite);
   expect((await sweep.score(suite)).stderr).toContain("did not record runs of make");
+});
+
+test("a reused session brings its verdicts", async () => {
+  const log = join(tempFolder(), "runs");
+  const suite = totalSuite(
+    caseWith({ name: "logged", type: "command", run: `echo ran >> ${log}` }),
+  );
+  const report = await (await sweepOf(suite)).reuse();
+  expect(report).toContain("100");
+  expect(readFileSync(log, "utf8")).toBe("ran\n");
 });
 
 async function mockJudges() {

@@ -1,9 +1,12 @@
 import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { gunzip, gunzipSync } from "node:zlib";
 import { extract } from "tar-stream";
 
 /** Above the sum of the limits that a runner keeps to. */
 export const largestArchive = 768 * 1024 * 1024;
+
+/** Below this, handing the work to another thread costs more than doing it. */
+const smallArchive = 64 * 1024;
 
 interface Entry {
   content: Buffer;
@@ -15,7 +18,8 @@ interface Entry {
  * git, a link's content is its target. Names that could leave a folder are dropped.
  */
 export async function unpackEntries(archive: Buffer): Promise<Map<string, Entry>> {
-  const tar = await promisify(gunzip)(archive, { maxOutputLength: largestArchive });
+  const inflate = archive.length < smallArchive ? gunzipSync : promisify(gunzip);
+  const tar = await inflate(archive, { maxOutputLength: largestArchive });
   const files = new Map<string, Entry>();
   const entries = extract();
   entries.on("entry", ({ name, type, linkname, mode = 0o644 }, content, next) => {
@@ -25,7 +29,11 @@ export async function unpackEntries(archive: Buffer): Promise<Map<string, Entry>
     content.on("data", (chunk) => chunks.push(chunk as Buffer));
     content.on("error", next);
     content.on("end", () => {
-      if (isFile) files.set(path, { content: Buffer.concat(chunks), mode });
+      if (isFile)
+        files.set(path, {
+          content: (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks),
+          mode,
+        });
       next();
     });
   });

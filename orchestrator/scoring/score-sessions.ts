@@ -16,10 +16,11 @@ import {
   unknownFrom,
   versionOf,
 } from "./grade-session.ts";
-import { type DefinedCheck, type GradedCase, gradedCases, readGrading } from "./grading.ts";
+import type { DefinedCheck } from "./grading.ts";
 import { readEvidence, UnreadableEvidence } from "./read-evidence.ts";
 import { isMoot, sessionOf } from "./rules.ts";
-import { type StoredVerdict, storedVerdicts } from "./stored-verdicts.ts";
+import type { StoredVerdict } from "./stored-verdicts.ts";
+import { findWork, inheritVerdicts, type Work } from "./work.ts";
 
 export interface ScoringRun {
   store: Store;
@@ -44,38 +45,9 @@ export interface Scored {
   reasons: string[];
 }
 
-interface Work {
-  receipt: Receipt;
-  evidence: string;
-  task: GradedCase;
-  checks: DefinedCheck[];
-}
-
 const verdictsInBatch = 2000;
 const longestUnsavedMs = 20_000;
 const bytesInFlight = 64 * 1024 * 1024;
-
-async function findWork(store: Store, plan: Plan, receipts: readonly Receipt[]) {
-  const [grading, stored] = await Promise.all([
-    readGrading(store, plan),
-    storedVerdicts(store, plan.id),
-  ]);
-  const cases = gradedCases(plan, grading);
-  const work = receipts.flatMap((receipt): Work[] => {
-    const task = cases.get(receipt.case);
-    const evidence = receipt.evidence?.sha256;
-    if (!task || !evidence || !["completed", "curtailed"].includes(receipt.status)) return [];
-    const find = ({ definition }: DefinedCheck) => stored.find(evidence, definition);
-    const checks = task.checks.filter((defined) => {
-      const verdict = find(defined);
-      if (verdict && !verdict.retry && verdict.version >= versionOf(defined)) return false;
-      return !isMoot(task, sessionOf(plan, receipt), defined, find);
-    });
-    checks.sort((a, b) => Number(isJudge(a.check.type)) - Number(isJudge(b.check.type)));
-    return checks.length > 0 ? [{ receipt, evidence, task, checks }] : [];
-  });
-  return { work, stored };
-}
 
 /** Those of the receipts that `scoreSessions` has work to do on. */
 export async function unscoredReceipts(
@@ -89,6 +61,7 @@ export async function unscoredReceipts(
 /** Grades what has no stored verdict. On the signal, it saves what it has and returns. */
 export async function scoreSessions(run: ScoringRun): Promise<Scored> {
   const { store, plan, signal } = run;
+  await inheritVerdicts(store, plan, run.receipts);
   const { work, stored } = await findWork(store, plan, run.receipts);
   const context = limitedContext(run);
   const reasons = new Set<string>();

@@ -1,11 +1,9 @@
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { cliOutput, runCli } from "./support/cli.ts";
 import { tempFolder } from "./support/folders.ts";
+import { mockProvider } from "./support/mock-provider.ts";
 import { accepted, fix, script, totalSuite } from "./support/total-suite.ts";
 
 const short = { name: "short", type: "words", max: 2 };
@@ -66,29 +64,11 @@ test("a reused session brings its verdicts", async () => {
   expect(readFileSync(log, "utf8")).toBe("ran\n");
 });
 
-async function mockJudges() {
-  const paths = [];
-  const text = JSON.stringify({ reason: "Curt.", verdict: "fail" });
-  const server = createServer(async (request, response) => {
-    const { model } = await json(request);
-    paths.push(request.url);
-    const answer = request.url.includes("messages")
-      ? { type: "message", content: [{ type: "text", text }], stop_reason: "end_turn" }
-      : {
-          status: "completed",
-          output: [{ type: "message", content: [{ type: "output_text", text }] }],
-        };
-    const usage = { input_tokens: 100, output_tokens: 10 };
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ id: "1", model, usage, ...answer }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close());
-  return { paths, baseUrl: `http://127.0.0.1:${server.address().port}` };
-}
-
 test("a judge of scripted sessions spends only when asked, within the budget, and once", async () => {
-  const { paths, baseUrl } = await mockJudges();
+  const text = JSON.stringify({ reason: "Curt.", verdict: "fail" });
+  const { requests, baseUrl, close } = await mockProvider(() => ({ text }));
+  onTestFinished(close);
+  const paths = () => requests.map(({ path }) => path);
   const judge = { type: "judge", criteria: "Kind.", votes: 2 };
   const price = { input: 1, output: 1 };
   const checks = caseWith(
@@ -101,7 +81,6 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
     judge: "anthropic/a",
     providers: { anthropic: { baseUrl }, openai: { baseUrl } },
     prices: { a: price, b: price },
-    budget: { calls: 3 },
   };
   const env = { ANTHROPIC_API_KEY: "made-up-key-a", OPENAI_API_KEY: "made-up-key-b" };
   const sweep = await sweepOf(totalSuite(checks, settings), env);
@@ -109,10 +88,11 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
     verdict: "pass",
     reason: expect.stringMatching(/^Scripted/),
   });
-  expect(paths).toEqual([]);
+  expect((await sweep.score("--live-judge")).stderr).toContain("the sweep has no cap");
+  expect(paths()).toEqual([]);
 
-  expect(await sweep.score("--live-judge")).toMatchObject({ exitCode: 3 });
-  expect(paths).toEqual(["/v1/messages", "/v1/messages", "/v1/responses"]);
+  expect(await sweep.score("--budget-calls", "3")).toMatchObject({ exitCode: 3 });
+  expect(paths()).toEqual(["/v1/messages", "/v1/messages", "/v1/responses"]);
   expect(await sweep.results()).toMatchObject([
     { verdict: "fail", reason: "2 of 2 votes: Curt." },
     { verdict: "unknown" },
@@ -121,7 +101,7 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
   ]);
 
   expect(await sweep.score("--budget-calls", "9")).toMatchObject({ exitCode: 0 });
-  expect(paths.slice(3)).toEqual(["/v1/responses"]);
+  expect(paths().slice(3)).toEqual(["/v1/responses"]);
   expect((await sweep.results())[1]).toMatchObject({
     verdict: "fail",
     reason: "2 of 2 votes: Curt.",

@@ -1,5 +1,4 @@
 import { counted } from "../../graders/range.ts";
-import { checkBudget } from "../budget/check.ts";
 import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { ServiceError } from "../errors.ts";
@@ -72,11 +71,7 @@ async function prepareJudges(
   if (!options.force) await refuseSecondRun(yard, plan);
   const { budgetWith } = await import("../sweep/run.ts");
   const inForce = (await readState(yard.store, plan.id))?.launch.budget ?? plan.budget;
-  const budget = budgetWith(inForce, options);
-  const cases = plan.cases.map((task, place) => ({ ...task, ...grading.cases[place] }));
-  const judgesAlone = { ...plan, cases, judge: grading.judge, models: [], arms: [] };
-  await checkBudget(judgesAlone, budget, { rehearse: false });
-  await yard.gateway.loadBudget(plan, budget);
+  await yard.gateway.loadBudget(plan, budgetWith(inForce, options));
 }
 
 async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promise<Scored> {

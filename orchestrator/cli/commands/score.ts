@@ -28,6 +28,7 @@ export function addScoreCommands(program: Command): void {
     .argument("[path]", "a suite whose current checks come into force")
     .addOption(concurrencyOption("containers and judges at once"))
     .option("--live-judge", "pay a real judge, although the sessions are scripted")
+    .option("--no-live-judge", "go back to the scripts' stand-in verdicts")
     .option("--force", "call judges although the sweep seems to be running elsewhere")
     .addOption(storeOption())
     .addOption(redisOption())

@@ -13,7 +13,6 @@ export interface Evidence {
   events: SessionEvent[];
   /** The last turn's final message. */
   reply: string;
-  diff: string;
   /** One of `evidenceMembers`. It and the next two throw `Unsettled` for what was cut or lost. */
   member(name: string): Buffer | undefined;
   /** A workspace file as the agent first saw it. */

@@ -35,7 +35,7 @@ export function sessionEvidence(
   blobs: Blobs,
   finished: boolean,
 ): Evidence {
-  const { outcome, events, reply, diff, members } = stored;
+  const { outcome, events, reply, members } = stored;
   const changes = new Map(outcome.changes.map(({ path, change }) => [path, change]));
   const isCut = (name: string): boolean => outcome.cut.some((cut) => isWithin(name, cut));
 
@@ -71,7 +71,7 @@ export function sessionEvidence(
 
   const complete = finished && outcome.collected && !isCut(evidenceMembers.events);
   const requests = stage.turns;
-  return { finished, complete, requests, outcome, events, reply, diff, member, before, after };
+  return { finished, complete, requests, outcome, events, reply, member, before, after };
 }
 
 function isWithin(path: string, folder: string): boolean {

@@ -12,7 +12,7 @@ function entry(label: string, body = ""): string {
   return [heading, ...lines.map((line) => `    ${line}`)].join("\n");
 }
 
-function describeEvent(event: SessionEvent): [label: string, body?: string] {
+export function describeEvent(event: SessionEvent): [label: string, body?: string] {
   switch (event.type) {
     case "request":
       return [`user, turn ${event.turn}`, event.text];
@@ -44,7 +44,8 @@ function describeEvent(event: SessionEvent): [label: string, body?: string] {
   }
 }
 
-function describeReceipt(receipt: Receipt): string {
+/** Labels and values. */
+export function receiptFacts(receipt: Receipt): string[][] {
   const { usage, versions, reusedFrom, script } = receipt;
   const facts: [string, string | undefined][] = [
     ["session", `${receipt.id} of ${receipt.sweep}, attempt ${receipt.attempt}`],
@@ -60,7 +61,7 @@ function describeReceipt(receipt: Receipt): string {
     ["sandbox", [receipt.sandbox, versions.image].filter(Boolean).join(" ")],
     ["evidence", receipt.evidence?.key ?? "none"],
   ];
-  return textTable(facts.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+  return facts.flatMap(([label, value]) => (value ? [[label, value]] : []));
 }
 
 function describeVerdict({
@@ -81,7 +82,7 @@ export function renderSession(session: SessionDetail): string {
     return entry(`[${event.seq}] ${label}`, body);
   });
   const sections: [string, string[]][] = [
-    ["Receipt", [describeReceipt(session.receipt)]],
+    ["Receipt", [textTable(receiptFacts(session.receipt))]],
     ["Verdicts", session.verdicts.map(describeVerdict)],
     ["Gaps in the offline GitHub", session.gaps.map((gap) => entry(`- ${gap}`))],
     ["Cut at a size limit", session.outcome?.cut.map((name) => entry(`- ${name}`)) ?? []],

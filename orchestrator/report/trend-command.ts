@@ -7,7 +7,7 @@ import { spoilsComparison } from "./changes.ts";
 import { renderBlocks, section } from "./document.ts";
 import { readTrend, type Trend } from "./trend.ts";
 
-function marksOf({ changes, scripted, sessions, planned }: Trend["sweeps"][number]): string {
+export function marksOf({ changes, scripted, sessions, planned }: Trend["sweeps"][number]): string {
   const marks = [
     ...groups(changes, ({ kind }) => kind).map(([{ kind }]) => `${kind} changed`),
     changes.some(spoilsComparison) && "not comparable with the last",

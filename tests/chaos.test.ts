@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { expect, test } from "vitest";
+import { expect, onTestFailed, test } from "vitest";
 import { cliOutput, startCli } from "./support/cli.ts";
 import { tempFolder } from "./support/folders.ts";
 import { privateEngine, privateRedis, privateS3 } from "./support/services.ts";
@@ -25,6 +25,10 @@ test(`${cells} cells come through every kind of fault with the results of a calm
   const env = { ...engine.env, ...redis.env, ...s3.env, SWEEPYARD_SPOOL: tempFolder() };
   const suite = stepSuite(cells / 2, "sleep 0.1");
   const everyone = [];
+  onTestFailed(() => {
+    const lines = everyone.flatMap(({ stderr }) => stderr.split("\n"));
+    console.error(lines.filter((line) => !line.includes('"completed"')).join("\n"));
+  });
   const hire = async () => {
     const worker = await startWorker(["-j", "2", "--lock-seconds", `${lockSeconds}`], { env });
     everyone.push(worker);
@@ -32,7 +36,9 @@ test(`${cells} cells come through every kind of fault with the results of a calm
   };
   const ended = () => everyone.reduce((sum, worker) => sum + endedBy(worker), 0);
   const progress = () =>
-    expect.poll(ended, { timeout, interval: 50 }).toBeGreaterThan(ended() + cells / 16);
+    expect
+      .poll(ended, { timeout: timeout / 6, interval: 50 })
+      .toBeGreaterThan(ended() + cells / 16);
 
   const [killed, frozen] = await Promise.all([hire(), hire()]);
   const launcher = startCli(["run", suite, "--id", "chaos"], { env });

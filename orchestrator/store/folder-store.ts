@@ -1,17 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream, type Dirent } from "node:fs";
-import {
-  link,
-  mkdir,
-  open,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { createReadStream, type Dirent, readdirSync } from "node:fs";
+import { link, mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { messageOf, ServiceError } from "../errors.ts";
 import type { Content, Store } from "./store.ts";
@@ -53,8 +43,8 @@ export class FolderStore implements Store {
     const entries = await this.entries(prefix, true);
     return entries
       .filter((entry) => entry.isFile() && !entry.name.endsWith(unfinished))
-      .map((entry) => relative(this.location, join(entry.parentPath, entry.name)))
-      .map((path) => path.replaceAll(sep, "/"))
+      .map((entry) => `${entry.parentPath.slice(this.location.length)}/${entry.name}`)
+      .map((path) => path.split(/[/\\]/).filter(Boolean).join("/"))
       .sort();
   }
 
@@ -82,8 +72,10 @@ export class FolderStore implements Store {
   }
 
   private async entries(prefix: string, recursive: boolean): Promise<Dirent[]> {
-    const reading = readdir(this.pathOf(prefix), { recursive, withFileTypes: true });
-    return (await this.ifPresent(prefix, reading)) ?? [];
+    // A sweep has a folder for each cell, and the promised form takes five times as long on those.
+    const read = async (): Promise<Dirent[]> =>
+      readdirSync(this.pathOf(prefix), { recursive, withFileTypes: true });
+    return (await this.ifPresent(prefix, read())) ?? [];
   }
 
   private pathOf(key: string): string {

@@ -40,6 +40,8 @@ export const receiptSchema = z.object({
   sandbox: z.enum(["docker", "process"]),
   /** The hosts that the session was allowed to reach. */
   network: z.array(z.string()),
+  /** The GitHub calls that the offline GitHub does not support. */
+  gaps: z.array(z.string()).optional(),
   versions: z.object({
     product: z.string(),
     protocol: z.number(),

@@ -30,7 +30,7 @@ export async function withYard<Result>(
   const store = await openStore(options.store);
   const board = await openBoard(store, options);
   const redis = "redis" in board ? board.redis : undefined;
-  const gateway = openGateway({ store, redis, env, log });
+  const gateway = openGateway({ store, redis, env, log, leaseMs: board.lockMs / 2 });
   try {
     return await use({ store, board, gateway, log });
   } finally {

@@ -59,6 +59,7 @@ async function finish(shift: Shift, started: Receipt, session: PlannedSession): 
     reason: ending.reason,
     durationMs: Date.now() - Date.parse(started.startedAt),
     agentMs: result?.outcome.agentMs ?? 0,
+    gaps: result?.gaps.length ? result.gaps : undefined,
     versions: { ...started.versions, image: result?.image ?? null },
     evidence: result ? { key: evidenceKey(plan, started.cell, id), ...result.evidence } : null,
   };

@@ -18,6 +18,8 @@ import type { StoreOptions } from "./options.ts";
 
 type Hooks = Pick<LaunchOptions, "log" | "signal" | "abort" | "onLaunch" | "onProgress">;
 
+type CommandOptions = LaunchOptions & StoreOptions & Pick<RunOptions, "json">;
+
 const logEveryMs = 10_000;
 
 export async function runCommand(path: string, options: RunOptions & StoreOptions): Promise<void> {
@@ -33,9 +35,9 @@ export async function resumeCommand(
 
 /** Shows a sweep's progress, passes on Ctrl-C, and prints how it ended. */
 async function attend(
-  options: LaunchOptions & StoreOptions,
+  options: CommandOptions,
   go: (hooks: Hooks) => Promise<SweepStatus>,
-): Promise<SweepStatus> {
+): Promise<void> {
   const live = process.stderr.isTTY
     ? createLogUpdate(process.stderr, { showCursor: true })
     : undefined;
@@ -75,20 +77,25 @@ async function attend(
 
   if (options.detach) {
     print(status.id);
-    return status;
+    return;
   }
   const { id, phase, reason } = status;
   const ending = [`Sweep ${id}: ${phase}.`, reason, `${progressLine(status)}.`, nextStep(status)];
   say(ending.filter(Boolean).join(" "), { sweep: id, phase });
-  const wasScored = ["finished", "incomplete", "out-of-budget"].includes(phase);
-  if (options.score !== false && wasScored && status.done > 0) await printReport(options.store, id);
   if (phase !== "finished") {
     process.exitCode = pause.signal.aborted ? exitCodes.interrupted : exitCodes.incomplete;
   }
-  return status;
+  if (options.score !== false) await conclude(status, options);
 }
 
-async function printReport(location: string, id: string): Promise<void> {
+async function conclude(status: SweepStatus, options: CommandOptions): Promise<void> {
   const { textReport } = await import("../report/render.ts");
-  print(await withStore(location, async (store) => textReport(store, await readPlan(store, id))));
+  const { afterRun } = await import("../suite/formats/after-run.ts");
+  await withStore(options.store, async (store) => {
+    const plan = await readPlan(store, status.id);
+    const wasScored = ["finished", "incomplete", "out-of-budget"].includes(status.phase);
+    if (wasScored && status.done > 0 && options.json !== true) print(await textReport(store, plan));
+    const exitCode = await afterRun({ store, plan, status, options });
+    process.exitCode ||= exitCode;
+  });
 }

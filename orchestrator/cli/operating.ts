@@ -1,16 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import logUpdate from "log-update";
-import pMap from "p-map";
 import { InputError } from "../errors.ts";
 import { openLog } from "../log.ts";
-import { planSchema } from "../plan/plan.ts";
 import { textTable } from "../report/document.ts";
-import { planKey } from "../store/layout.ts";
-import { readRecord, storeConcurrency } from "../store/records.ts";
 import { stop } from "../sweep/control.ts";
-import { listSweepIds, readPlan } from "../sweep/read.ts";
+import { readPlan } from "../sweep/read.ts";
 import { readState } from "../sweep/state.ts";
-import { statusOf } from "../sweep/status.ts";
+import { newestStatuses, statusOf } from "../sweep/status.ts";
 import { nextStep, spendText, statusText } from "../sweep/status-text.ts";
 import { withYard, type Yard } from "../sweep/yard.ts";
 import { plainText, print, printJson, tell } from "../terminal.ts";
@@ -27,18 +23,7 @@ function inYard(options: Options, use: (yard: Yard) => Promise<void>): Promise<v
 export function list(options: Options & { limit: number }): Promise<void> {
   return inYard(options, async (yard) => {
     const { store } = yard;
-    const plans = await pMap(
-      await listSweepIds(store),
-      (id) => readRecord(store, planKey(id), planSchema),
-      {
-        concurrency: storeConcurrency,
-      },
-    );
-    const newest = plans
-      .filter((plan) => plan !== undefined)
-      .sort((a, b) => b.createdAt.localeCompare(a.createdAt))
-      .slice(0, options.limit);
-    const sweeps = await pMap(newest, (plan) => statusOf(yard, plan), { concurrency: 4 });
+    const { sweeps, total } = await newestStatuses(yard, options.limit);
     if (options.json) return printJson(sweeps);
     if (sweeps.length === 0) return tell(`There are no sweeps in ${store.location}.`);
     const rows = sweeps.map((each) => [
@@ -49,7 +34,7 @@ export function list(options: Options & { limit: number }): Promise<void> {
       spendText(each),
     ]);
     print(textTable([["sweep", "created (UTC)", "state", "done", "spend"], ...rows]));
-    if (plans.length > options.limit) tell(`These are the newest of ${plans.length}. See --limit.`);
+    if (total > options.limit) tell(`These are the newest of ${total}. See --limit.`);
   });
 }
 

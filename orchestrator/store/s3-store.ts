@@ -42,6 +42,7 @@ export class S3Store implements Store {
       responseChecksumValidation: "WHEN_REQUIRED",
       // The SDK cannot retry a streamed body or a broken download, so `call` does all retrying.
       maxAttempts: 1,
+      cacheMiddleware: true,
       requestHandler: { connectionTimeout: 5_000, socketTimeout: 30_000 },
     });
   }

@@ -43,6 +43,8 @@ export interface RunOptions extends LaunchOptions, SuiteOptions {
   sandbox?: "docker" | "process";
   rehearse?: boolean;
   reuse?: string;
+  /** Where a plugin suite's aggregate result goes. True is standard output. */
+  json?: string | boolean;
 }
 
 export interface ResumeOptions extends LaunchOptions {
@@ -77,6 +79,9 @@ export async function runSweep(path: string, options: RunOptions = {}): Promise<
   try {
     const id = options.id ?? newSweepId(suite);
     sweepPrefix(id);
+    if (options.json && suite.origin !== "plugin-eval") {
+      throw new InputError("--json is for plugin suites. Use `sweepyard report ID --format json`.");
+    }
     const budget = budgetWith(suite.budget, options);
     const plan = makePlan({ ...suite, budget }, { id, rehearse, sandbox });
     await checkBudget(plan, budget, { rehearse });

@@ -1,11 +1,16 @@
+import pMap from "p-map";
 import { readSpend, type Spend } from "../budget/spend.ts";
 import type { Plan } from "../plan/plan.ts";
+import { planSchema } from "../plan/plan.ts";
+import { planKey } from "../store/layout.ts";
+import { readRecord, storeConcurrency } from "../store/records.ts";
 import type { Budget } from "../suite/suite.ts";
 import { type Presence, readWorkers } from "../worker/presence.ts";
 import { isAliveHere } from "../worker/process-name.ts";
 import { listAttempts } from "./attempts.ts";
 import { countedAttempts } from "./counted.ts";
 import { countTasks, providersOf, readPostings } from "./postings.ts";
+import { listSweepIds } from "./read.ts";
 import { type Phase, readState, type State } from "./state.ts";
 import type { Yard } from "./yard.ts";
 
@@ -83,6 +88,26 @@ export async function statusOf(yard: Yard, plan: Plan): Promise<SweepStatus> {
     pausedProviders: paused.flat(),
     workers,
   };
+}
+
+export async function newestStatuses(
+  yard: Yard,
+  limit: number,
+): Promise<{ sweeps: SweepStatus[]; total: number }> {
+  const { store } = yard;
+  const plans = await pMap(
+    await listSweepIds(store),
+    (id) => readRecord(store, planKey(id), planSchema),
+    {
+      concurrency: storeConcurrency,
+    },
+  );
+  const newest = plans
+    .filter((plan) => plan !== undefined)
+    .sort((a, b) => b.createdAt.localeCompare(a.createdAt))
+    .slice(0, limit);
+  const sweeps = await pMap(newest, (plan) => statusOf(yard, plan), { concurrency: 4 });
+  return { sweeps, total: plans.length };
 }
 
 function phaseOf(state: State | undefined): SweepStatus["phase"] {

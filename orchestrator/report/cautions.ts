@@ -1,6 +1,7 @@
+import { holdoutCases } from "../export/selection.ts";
 import type { Analysis } from "../stats/analysis.ts";
 import { counted, listed } from "../stats/figures.ts";
-import { countOf, groupBy, groups, sumOf } from "../stats/lists.ts";
+import { countOf, distinct, groupBy, groups, sumOf } from "../stats/lists.ts";
 import { keyOf } from "../stats/rows.ts";
 import { describeDates, hostVersionsOf, isScripted } from "./scope.ts";
 import type { SweepRows } from "./sweep-rows.ts";
@@ -49,6 +50,20 @@ function reusedCautions({ counted: receipts }: SweepRows): string[] {
   );
 }
 
+function githubGapCaution({ plan, counted: receipts }: SweepRows): string | false {
+  const holdout = holdoutCases(plan);
+  // An operation can name a branch or a path of the case.
+  const namedGaps = (receipt: SweepRows["counted"][number]) =>
+    holdout.has(receipt.case) ? "a call in a holdout case" : (receipt.gaps ?? []);
+  const affected = receipts.filter(({ gaps }) => gaps?.length);
+  return (
+    affected.length > 0 &&
+    `The offline GitHub could not answer a call in ${counted(affected.length, "session")}, of ` +
+      `${listed(distinct(affected.map(({ arm }) => arm)))}. That is a gap in the instrument, and ` +
+      `may have changed what the agent did: ${listed(distinct(affected.flatMap(namedGaps)))}.`
+  );
+}
+
 export function cautionsOfSweep(sweep: SweepRows): string[] {
   const { plan, counted: receipts, verdicts } = sweep;
   const unscored = countOf([...verdicts.values()], (all) =>
@@ -62,6 +77,7 @@ export function cautionsOfSweep(sweep: SweepRows): string[] {
     unscored > 0 &&
       `${counted(unscored, "session")} still to be scored: run \`sweepyard score ${plan.id}\`.`,
     mixed.length > 0 && `The sessions of ${listed(mixed)} ran on more than one host version.`,
+    githubGapCaution(sweep),
     ...reusedCautions(sweep),
   ]);
 }

@@ -65,7 +65,7 @@ describe("report", () => {
     const own = new FolderStore(tempFolder());
     const histories = [
       [{ status: "infra", costUsd: null }, {}],
-      [{ status: "curtailed" }],
+      [{ status: "curtailed", gaps: ["GET /gists"] }],
       [{ status: "invalid" }],
       [{ status: "not-run", costUsd: 0 }],
       [{}],
@@ -88,6 +88,7 @@ describe("report", () => {
       replaced: 1,
     });
     expect(diagnostics[0]).toMatchObject({ spentUsd: 1, unknownCosts: 1, turns: { mean: 2 } });
+    expect(cautions.join()).toMatch(/could not answer a call in 1 session.*GET \/gists/);
     expect(cautions.join()).toContain("1 session still to be scored");
   });
 

@@ -25,7 +25,6 @@ export interface Conducting extends Omit<WorkerSettings, "sandbox"> {
 
 /** With no other worker to take over, a sweep waits this long for its engine or store. */
 const longestOutageMs = 5 * 60_000;
-const mostFailedTrials = 3;
 const interrupted = "It was interrupted.";
 
 /** Launches a sweep and sees it through: on the fleet, or with a worker in this process. */
@@ -88,9 +87,8 @@ async function conductAlone(
 function troubleFinder(plan: Plan, worker: Worker): () => string | undefined {
   let wellAt = Date.now();
   return () => {
-    const refusal = worker.presence().refusals[plan.id];
     if (!worker.outage) wellAt = Date.now();
     if (Date.now() - wellAt > longestOutageMs) return worker.outage;
-    return worker.breaker.failedTrials >= mostFailedTrials ? worker.breaker.reason : refusal;
+    return worker.presence().refusals[plan.id];
   };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { InputError } from "../errors.ts";
+import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { planKey } from "../store/layout.ts";
 import { isAliveHere, processName } from "../worker/process-name.ts";
@@ -79,4 +79,10 @@ export async function stop(
   const state = await writeState(store, plan.id, { ...current, phase, reason });
   if ((await readPostings(board)).has(plan.id)) await post(board, plan, state);
   return state;
+}
+
+/** For a worker that has met what no retry will mend. If this fails, it will meet it again. */
+export async function halt(yard: Yard, plan: Plan, reason: string): Promise<void> {
+  yard.log.error({ sweep: plan.id }, reason);
+  await stop(yard, plan, "halted", reason).catch((error) => yard.log.warn(messageOf(error)));
 }

@@ -8,7 +8,7 @@ export const phaseSchema = z.enum([
   "running",
   "paused",
   "cancelled",
-  /** A provider rejected the key, or the only worker kept failing. */
+  /** A provider rejected the key, or sessions kept failing or coming out invalid. */
   "halted",
   "out-of-budget",
   /** Some cells or checks used up their tries. */

@@ -1,4 +1,5 @@
 const faultsInARow = 5;
+const mostFailedTrials = 3;
 const firstRestMs = 2_000;
 const longestRestMs = 5 * 60_000;
 
@@ -31,7 +32,11 @@ export class Breaker {
     return !this.reason || (running === 0 && this.now() >= this.restUntil);
   }
 
-  get failedTrials(): number {
+  get hopeless(): boolean {
+    return this.failedTrials >= mostFailedTrials;
+  }
+
+  private get failedTrials(): number {
     return Math.max(0, this.faults - faultsInARow);
   }
 

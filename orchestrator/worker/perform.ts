@@ -5,7 +5,7 @@ import type { Meter } from "../gateway/gateway.ts";
 import type { Metering } from "../gateway/metering.ts";
 import type { SessionResult } from "../sandbox/sandbox.ts";
 import { jsonLines } from "../store/records.ts";
-import { stop } from "../sweep/control.ts";
+import { halt } from "../sweep/control.ts";
 import type { Receipt } from "../sweep/receipt.ts";
 import type { Shift } from "./shift.ts";
 import { type Ending, endingOf } from "./status.ts";
@@ -51,7 +51,7 @@ export async function perform(shift: Shift, part: Part): Promise<Performance> {
     })
     .catch(messageOf);
   const metering = await line?.close();
-  if (metering?.stop?.kind === "key") await halt(shift, metering.stop.message);
+  if (metering?.stop?.kind === "key") await halt(shift, shift.plan, metering.stop.message);
 
   const ran = typeof result !== "string";
   const outcome = ran ? result.outcome : ({ end: "sandbox-failed", detail: result } as const);
@@ -85,12 +85,4 @@ async function openLine(
   });
   let closed: Promise<Metering> | undefined;
   return { meter, close: () => (closed ??= meter.close().finally(() => upstream?.close())) };
-}
-
-/** If this fails, the next session meets the same key and tries again. */
-async function halt(shift: Shift, reason: string): Promise<void> {
-  shift.log.error({ sweep: shift.plan.id }, reason);
-  await stop(shift, shift.plan, "halted", reason).catch((error) =>
-    shift.log.warn(messageOf(error)),
-  );
 }

@@ -10,6 +10,8 @@ const presenceSchema = z.object({
   refusals: z.record(z.string(), z.string()),
   /** Why it takes no work at all. */
   outOfService: z.string().optional(),
+  /** Its trials after a run of faults keep failing too. */
+  hopeless: z.boolean(),
 });
 
 /** What a worker says of itself. It vanishes when the worker falls silent. */

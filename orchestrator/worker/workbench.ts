@@ -6,7 +6,9 @@ import type { ScriptedModel } from "../rehearsal/scripted-model.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { StoredBlobs } from "../store/blobs.ts";
 import { blobKey } from "../store/layout.ts";
+import { halt } from "../sweep/control.ts";
 import type { Yard } from "../sweep/yard.ts";
+import { Futility } from "./futility.ts";
 import { runPreparation } from "./prepare.ts";
 import { containerLabels } from "./reaper.ts";
 import { runScoring } from "./score.ts";
@@ -15,9 +17,13 @@ import type { Shift } from "./shift.ts";
 import type { Parcel, Spool } from "./spool.ts";
 import type { Ending } from "./status.ts";
 
+const blobsKeptMs = 60 * 60_000;
+
 /** What a worker's tasks share, and the one place that tells the kinds of task apart. */
 export class Workbench {
-  private readonly blobs: StoredBlobs;
+  private readonly futility = new Futility();
+  private blobs: StoredBlobs;
+  private usedAt = Date.now();
   private retrying = true;
   private scriptedModel: Promise<ScriptedModel> | undefined;
 
@@ -29,7 +35,7 @@ export class Workbench {
     this.blobs = new StoredBlobs(yard.store);
   }
 
-  carryOut(
+  async carryOut(
     plan: Plan,
     { task, redelivered }: Lease,
     signal: AbortSignal,
@@ -49,8 +55,20 @@ export class Workbench {
       persist: (write) => this.persist(write),
       deliver: (parcel) => this.deliver(parcel),
     };
-    if (task.kind === "session") return runSession(shift, task);
-    return task.kind === "prepare" ? runPreparation(shift, task) : runScoring(shift, task);
+    this.usedAt = Date.now();
+    if (task.kind === "prepare") return runPreparation(shift, task);
+    if (task.kind === "score") return runScoring(shift, task);
+    const ending = await runSession(shift, task);
+    const futile = ending && !plan.rehearse && this.futility.note(plan, task.cell, ending);
+    if (futile) await halt(this.yard, plan, futile);
+    return ending;
+  }
+
+  /** Call it with no task under way. A worker that runs for months must not fill its disk. */
+  forgetIdleBlobs(): void {
+    if (Date.now() - this.usedAt < blobsKeptMs) return;
+    this.blobs.close();
+    this.blobs = new StoredBlobs(this.yard.store);
   }
 
   async findOutage(): Promise<string | undefined> {

@@ -1,12 +1,14 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { Lease } from "../queue/board.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { halt } from "../sweep/control.ts";
 import { type LaneName, laneOf } from "../sweep/postings.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { Breaker } from "./breaker.ts";
-import { announce, type Presence, withdraw } from "./presence.ts";
+import { announce, type Presence, readWorkers, withdraw } from "./presence.ts";
 import { processName } from "./process-name.ts";
 import { Reaper } from "./reaper.ts";
 import { type Engagement, Roster } from "./roster.ts";
@@ -28,9 +30,9 @@ const lockLost: Interruption = { status: "infra", reason: "Its worker lost the l
 /** Takes tasks from the board until it is told to drain. It is the same with and without Redis. */
 export class Worker {
   readonly slots: Slots;
-  readonly breaker = new Breaker();
   /** The service that does not answer. The worker takes nothing until it does. */
   outage: string | undefined;
+  private readonly breaker = new Breaker();
   private readonly roster: Roster;
   private readonly bench: Workbench;
   private readonly reaper: Reaper;
@@ -85,6 +87,7 @@ export class Worker {
       slots: this.slots.size,
       running: this.slots.bySweep(),
       refusals: this.roster.refusals(),
+      hopeless: this.breaker.hopeless,
       outOfService: this.draining ? "It is draining." : (this.outage ?? this.breaker.reason),
     };
   }
@@ -138,23 +141,29 @@ export class Worker {
         slot.waitingOn = on;
       });
       if (ending) this.options.onEnding?.(ending);
-      if (ending?.suspect) await this.suspect(ending.reason ?? "");
+      if (ending?.suspect) await this.suspect(plan, ending.reason ?? "");
       else if (ending) this.breaker.succeeded();
     } catch (error) {
       settle = lease.putBack;
       this.warn(error);
-      if (!stopping.signal.aborted) await this.suspect(messageOf(error));
+      if (!stopping.signal.aborted) await this.suspect(plan, messageOf(error));
     }
     if (!lease.lost.aborted) await settle().catch((error) => this.warn(error));
     this.slots.taken.delete(slot);
     this.events.emit("change");
   }
 
-  private async suspect(reason: string): Promise<void> {
+  private async suspect(plan: Plan, reason: string): Promise<void> {
     this.outage = await this.bench.findOutage();
     if (!this.outage) this.breaker.failed(reason);
     const why = this.outage ?? this.breaker.reason;
     if (why) this.yard.log.error({ reason: why }, "out of service");
+    if (!why || !this.breaker.hopeless) return;
+    // When every worker fails at it, the fault is more likely the sweep's.
+    const workers = await readWorkers(this.yard.board).catch(() => undefined);
+    if (workers?.every(({ name, hopeless }) => hopeless || name === processName)) {
+      await halt(this.yard, plan, why);
+    }
   }
 
   private async watchBoard(): Promise<void> {
@@ -173,6 +182,7 @@ export class Worker {
     const { log } = this.yard;
     const sent = await this.options.spool.sendLeftovers();
     if (sent > 0) log.info({ sessions: sent }, "uploaded sessions left on disk");
+    if (this.slots.taken.size === 0) this.bench.forgetIdleBlobs();
     const served = this.served;
     const idle = this.slots.taken.size === 0;
     const reaped = await this.reaper.reap(() => idle && served === this.served);

@@ -1,0 +1,2 @@
+- { message: Book a room for part of the day, files: bookings, tag: v1.0.0 }
+- { message: Suggest a room by head count, files: rooms, tag: v1.1.0 }

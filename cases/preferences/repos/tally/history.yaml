@@ -1,0 +1,3 @@
+- { message: Add invoices and their totals, files: invoices }
+- { message: Number invoices in sequence, files: numbering }
+- { message: Charge a fee on late invoices, files: late-fees, tag: v0.3.0 }

@@ -36,7 +36,7 @@ test("a plugin's suite: the scaffold's layout, stubs, add_dirs, variables and hi
     "git init -q -b trunk",
   ];
   const probe =
-    "{ gh; echo $EVAL_MODE; cat /case/*/notes/a.txt; grep -rls 'stub.s.dry' ~ /suite /case /opt/sweepyard/plugins /tmp; } >seen.txt";
+    "{ gh; echo $EVAL_MODE; cat /case/*/notes/a.txt; grep -rls 'dry[^ ]snoted' ~ /suite /case /opt/sweepyard/plugins /tmp; } >seen.txt";
   const steps = [{ skill: "triage" }, { run: probe }, say("Done.")];
   const inFile = (path, pattern) => ({ type: "regex", target: { source: "file", path }, pattern });
   const { verdicts, reasons, exitCode } = await rehearse(

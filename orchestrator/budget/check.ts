@@ -15,14 +15,6 @@ interface Caller {
   canShrink: boolean;
 }
 
-const shortJudgement: Demand = {
-  input: 3_000,
-  output: 1_000,
-  passes: 1,
-  searches: 0,
-  longCache: false,
-};
-
 function agentCaller(agent: Agent): Caller[] {
   const { host, provider, model } = agent;
   if (!provider) return [];
@@ -32,15 +24,15 @@ function agentCaller(agent: Agent): Caller[] {
 function judgeCallers(suite: Suite): Caller[] {
   // No judge is paid to read a scripted session.
   if (!suite.models.some(({ provider }) => provider)) return [];
-  const names = suite.cases
+  return suite.cases
     .flatMap(({ checks }) => checks.filter(({ type }) => type === "judge"))
-    .map(({ options }) => options.model ?? suite.judge)
-    .filter((name) => typeof name === "string");
-  return [...new Set(names)].map((name) => ({
-    ...judgeModel(name),
-    demand: shortJudgement,
-    canShrink: false,
-  }));
+    .flatMap(({ options }) => {
+      const name = options.model ?? suite.judge;
+      if (typeof name !== "string") return [];
+      const output = Number(options.maxTokens ?? 2_000);
+      const demand = { input: 3_000, output, passes: 1, searches: 0, longCache: false };
+      return { ...judgeModel(name), demand, canShrink: false };
+    });
 }
 
 /** Refuses a budget that could not hold, or under which nothing could run. */

@@ -31,7 +31,17 @@ await Promise.all([
     preserveSymlinks: true,
     target: "node20.19",
   }),
+  build({
+    entryPoints: ["file.tsx", "served.tsx", "styles/style.css"].map(
+      (name) => `orchestrator/viewer/app/${name}`,
+    ),
+    outdir: "dist/viewer",
+    entryNames: "[name]",
+    bundle: true,
+    minify: true,
+  }),
 ]);
+copyFileSync("orchestrator/viewer/page.html", "dist/viewer/page.html");
 chmodSync("dist/cli.js", 0o755);
 
 // Redis scripts are read from beside the module that runs them, in the source and in dist alike.

@@ -57,7 +57,7 @@ export function exactTestSection({ exactTests, baseline }: Report): Block[] {
   );
 }
 
-const flagLabels = {
+export const flagLabels = {
   "every-arm-passes": "Every arm passes, so a candidate for retirement",
   "told-fails": "Even the told arm fails, so suspect the check",
   flaky: "Flaky within most arms",

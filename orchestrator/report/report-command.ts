@@ -60,7 +60,8 @@ export async function reportCommand(id: string | undefined, flags: ReportFlags):
     case "junit":
       return print((await import("./junit.ts")).renderJunit(report));
     case "html":
-      throw new InputError("This build has no HTML report.");
+      // Not through `print`: the page's policy names its script by hash, so no byte may change.
+      return void process.stdout.write((await import("../viewer/page.ts")).renderHtml(report));
     default:
       return print(renderReport(report, flags.format, flags.by));
   }

@@ -1,0 +1,58 @@
+import { render } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { addressOf, type Route, useRoute } from "./route.ts";
+import { SessionList } from "./sessions/session-list.tsx";
+import { SessionPage } from "./sessions/session-page.tsx";
+import { SweepList, SweepPage } from "./sweeps.tsx";
+
+const tabs = [
+  { label: "Report", path: [] },
+  { label: "Sessions", path: ["sessions"] },
+];
+
+function Page({ path, query }: Route) {
+  const [, sweep, tab, session] = path;
+  if (!sweep) return <SweepList />;
+  if (tab === "sessions" && session)
+    return <SessionPage sweep={sweep} id={session} query={query} />;
+  if (tab === "sessions") return <SessionList sweep={sweep} query={query} />;
+  return <SweepPage sweep={sweep} baseline={query.get("baseline") ?? undefined} />;
+}
+
+function Navigation({ path: [, sweep, tab] }: Route) {
+  return (
+    <nav aria-label="Pages" class="top">
+      <a href="#/" class="brand">
+        Sweepyard
+      </a>
+      {sweep && <span class="muted">{sweep}</span>}
+      {sweep &&
+        tabs.map(({ label, path }) => (
+          <a href={addressOf(["sweeps", sweep, ...path])} aria-current={path[0] === tab && "page"}>
+            {label}
+          </a>
+        ))}
+    </nav>
+  );
+}
+
+function App() {
+  const route = useRoute();
+  const page = route.path.join("/");
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // As after a real page load, the keyboard and a screen reader start from the new page's top.
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [page]);
+  return (
+    <>
+      <Navigation {...route} />
+      <main key={page} ref={main} tabIndex={-1}>
+        <Page {...route} />
+      </main>
+    </>
+  );
+}
+
+render(<App />, document.body);

@@ -1,0 +1,2 @@
+- { message: Store parcels in SQLite, files: storage }
+- { message: "Price a parcel by weight, in cents", files: rates, tag: v2.0.0 }

@@ -1,20 +1,26 @@
 import { execSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
+// Most commands need these, and their many files take longer to load than Node takes to start.
+// Bundling the S3 client also holds it at a release that runs on Node 20.
+const bundled = ["zod", "jstat", "p-map", "p-retry", "@aws-sdk/client-s3"];
+
 rmSync("dist", { recursive: true, force: true });
 
-await Promise.all([
+const results = await Promise.all([
   build({
     entryPoints: { cli: "orchestrator/cli/main.ts", index: "orchestrator/index.ts" },
     outdir: "dist",
     bundle: true,
     splitting: true,
-    // Nearly every command needs zod, whose hundred files take longer to load than Node does to start.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+    external: Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name)),
+    mainFields: ["module", "main"],
+    metafile: true,
     platform: "node",
     format: "esm",
     target: "node20.19",
@@ -29,6 +35,7 @@ await Promise.all([
     format: "cjs",
     // The image is named by these files' hash, so no path outside the package may enter them.
     preserveSymlinks: true,
+    metafile: true,
     target: "node20.19",
   }),
   build({
@@ -39,6 +46,7 @@ await Promise.all([
     entryNames: "[name]",
     bundle: true,
     minify: true,
+    metafile: true,
   }),
 ]);
 copyFileSync("orchestrator/viewer/page.html", "dist/viewer/page.html");
@@ -48,6 +56,8 @@ chmodSync("dist/cli.js", 0o755);
 for (const path of readdirSync("orchestrator", { recursive: true })) {
   if (path.endsWith(".lua")) copyFileSync(`orchestrator/${path}`, `dist/${basename(path)}`);
 }
+
+writeFileSync("dist/NOTICES.txt", noticesFor(results.map(({ metafile }) => metafile)));
 
 if (!process.argv.includes("--no-types")) {
   execSync("npx --no tsc -- --project tsconfig.types.json", { stdio: "inherit" });

@@ -48,6 +48,8 @@ test.each(Object.keys(sources))("installed from %s", { timeout: 600_000 }, async
   expect(await sweepyard(["demo"])).toMatch(/guided/);
   // The name is a hash of all that the build needs.
   expect((await sweepyard(["image", "build"], dockerEnv())).trim()).toBe(await runnerImage());
+  // npm leaves out or renames some files, which would change a shipped case.
+  await run(project, "diff", "-r", join(checkout, "cases"), "node_modules/sweepyard/cases");
   await sweepyard(["init", "suite"]);
   expect(readFileSync(join(project, "suite/sweep.yaml"), "utf8")).toContain("arms:");
 

@@ -8,6 +8,7 @@ import { print } from "../../orchestrator/terminal.ts";
 import { killLeftoverClis } from "../../tests/support/cli.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
 import { gateway } from "./gateway.ts";
+import { regrade } from "./regrade.ts";
 import { report } from "./report.ts";
 import { sessions } from "./sessions.ts";
 import { slots } from "./slots.ts";
@@ -17,6 +18,7 @@ const benchmarks: Record<string, Benchmark> = {
   sessions,
   slots,
   gateway,
+  regrade,
   report,
   "start-up": startUp,
 };

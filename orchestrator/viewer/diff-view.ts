@@ -16,7 +16,7 @@ const kinds: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed", 
 function pathIn(header: string): string {
   const names = header.slice("diff --git ".length);
   const name = names.slice(Math.ceil(names.length / 2));
-  return name.startsWith('"') ? name.slice(3, -1) : name.slice(2);
+  return name.startsWith('"') ? name.slice(3, -1).replace(/\\(["\\])/g, "$1") : name.slice(2);
 }
 
 /** A patch comes from a sandbox. One that is malformed is still shown, which a strict parser would refuse. */

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { type CliOptions, startCli } from "./cli.ts";
 import { tempFolder } from "./folders.ts";
 
@@ -38,6 +38,6 @@ export async function openPage(
 export async function startView(args: string[], options?: CliOptions) {
   const view = startCli(["view", ...args], options);
   await view.until(/Open that address/);
-  await expect.poll(() => view.stdout).toContain("\n");
+  await vi.waitUntil(() => view.stdout.endsWith("\n"), 60_000);
   return { url: view.stdout.trim().replace(/#.*/, ""), stop: view.stop };
 }

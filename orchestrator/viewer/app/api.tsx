@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
-const pollMs = 2_000;
+const shortestPauseMs = 2_000;
 
 export interface Loading<Value> {
   value?: Value;
@@ -38,13 +38,16 @@ export function useApi<Value>(
     let isCurrent = true;
     const load = async () => {
       if (!isCurrent) return;
+      const started = performance.now();
       const answer: Loading<Value> = await ask<Value>(path).then(
         (value) => ({ value }),
         ({ message }: Error) => ({ error: message }),
       );
       if (!isCurrent) return;
       setState(({ value }) => ({ value, ...answer }));
-      if (live && (!answer.value || live(answer.value))) setTimeout(load, pollMs);
+      // A large sweep in a bucket is slow to read, and watching it must not keep the store busy.
+      const pause = Math.max(shortestPauseMs, 10 * (performance.now() - started));
+      if (live && (!answer.value || live(answer.value))) setTimeout(load, pause);
     };
     load();
     return () => {

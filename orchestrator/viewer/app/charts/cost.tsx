@@ -1,4 +1,4 @@
-import { dot, ruleX } from "@observablehq/plot";
+import { ruleX, text } from "@observablehq/plot";
 import { useContext, useState } from "preact/hooks";
 import { percent } from "../../../stats/figures.ts";
 import type { ReportView } from "../../report-view.ts";
@@ -13,6 +13,8 @@ const measures = {
 } as const;
 type Measure = keyof typeof measures;
 
+const shapes = "●■▲◆▼★";
+
 export function CostAgainstScore({ report }: { report: ReportView }) {
   const drill = useContext(Drill);
   const { arms, models, diagnostics } = report;
@@ -21,6 +23,7 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
   const [model, setModel] = useState("all");
   const measure = picked ?? (isFree ? "time" : "cost");
   const { field, unit } = measures[measure];
+  const shapeOf = (name: string) => shapes[models.indexOf(name) % shapes.length];
   const all = report.scores
     .filter((score) => model === "all" || score.model === model)
     .map(({ model, arm, score, low, high }) => {
@@ -33,6 +36,7 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
         high,
         amount,
         title,
+        shape: shapeOf(model),
         colour: colourOf(arms, arm),
         href: drill({ model, arm }),
       };
@@ -52,7 +56,15 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
     y: scoreAxis,
     marks: [
       ruleX(known, { x: "amount", y1: "low", y2: "high", stroke: "colour", strokeOpacity: 0.5 }),
-      dot(known, { x: "amount", y: "score", r: 6, fill: "colour", title: "title", href: "href" }),
+      text(known, {
+        x: "amount",
+        y: "score",
+        text: "shape",
+        fontSize: 16,
+        fill: "colour",
+        title: "title",
+        href: "href",
+      }),
     ],
   });
   const controls = (
@@ -71,6 +83,15 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
   return (
     <Section title={`Score against ${measure}`} controls={controls}>
       <Legend arms={arms} />
+      {models.length > 1 && (
+        <p class="legend">
+          {models.map((name) => (
+            <span>
+              {shapeOf(name)} {name}
+            </span>
+          ))}
+        </p>
+      )}
       <Chart label={`Score against ${measure}`} data={[known, measure]} options={options} />
       {known.length < all.length && (
         <p class="muted">

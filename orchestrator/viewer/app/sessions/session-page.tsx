@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import type { Pointer } from "../../../../graders/verdict.ts";
-import { evidenceMembers } from "../../../../runner-image/protocol/members.ts";
 import type { SessionView } from "../../session-view.ts";
 import { Loaded, useApi } from "../api.tsx";
 import { Badge, Choice, Facts, Title } from "../parts.tsx";
@@ -10,37 +9,37 @@ import { Target } from "./target.ts";
 
 const alone = "nothing";
 
-function Verdicts({ session, follow }: { session: SessionView; follow: (to: Pointer) => void }) {
-  const wholeTranscript = { member: evidenceMembers.events };
+function Verdict(props: {
+  of: SessionView["verdicts"][number];
+  session: SessionView;
+  follow: (to: Pointer) => void;
+}) {
+  const { check, axis, verdict, reason, evidence = [], votes = [], scripted } = props.of;
+  const [summary, ...output] = reason.split("\n");
   return (
-    <section aria-label="Verdicts">
-      <h3>Verdicts</h3>
-      <ul class="verdicts">
-        {session.verdicts.map(
-          ({ check, axis, verdict, reason, evidence, votes = [], scripted }) => (
-            <li>
-              <Badge text={verdict} /> <b>{check}</b> {axis !== "score" && <Badge text={axis} />}
-              {scripted && <Badge text="declared by the script" tone="scripted" />}
-              {!session.withheld && (
-                <p>
-                  {reason}{" "}
-                  {(evidence?.length ? evidence : [wholeTranscript]).map((pointer) => (
-                    <button type="button" class="link" onClick={() => follow({ ...pointer })}>
-                      {placeOf(pointer, session.evidence).label}
-                    </button>
-                  ))}
-                </p>
-              )}
-              {votes.map((vote) => (
-                <p class="muted">
-                  Vote for {vote.verdict}: {vote.reason}
-                </p>
-              ))}
-            </li>
-          ),
-        )}
-      </ul>
-    </section>
+    <li>
+      <Badge text={verdict} /> <b>{check}</b> {axis !== "score" && <Badge text={axis} />}
+      {scripted && <Badge text="declared by the script" tone="scripted" />}
+      <p>
+        {!props.session.withheld && summary}{" "}
+        {evidence.map((pointer) => (
+          <button type="button" class="link" onClick={() => props.follow({ ...pointer })}>
+            {placeOf(pointer, props.session.evidence).label}
+          </button>
+        ))}
+      </p>
+      {output.length > 0 && (
+        <details>
+          <summary>More</summary>
+          <pre>{output.join("\n")}</pre>
+        </details>
+      )}
+      {votes.map((vote) => (
+        <p class="muted">
+          Vote for {vote.verdict}: {vote.reason}
+        </p>
+      ))}
+    </li>
   );
 }
 
@@ -65,7 +64,14 @@ function Session({ session }: { session: SessionView }) {
           </p>
         )}
       </div>
-      <Verdicts session={session} follow={setTarget} />
+      <section aria-label="Verdicts">
+        <h3>Verdicts</h3>
+        <ul class="verdicts">
+          {session.verdicts.map((verdict) => (
+            <Verdict of={verdict} session={session} follow={setTarget} />
+          ))}
+        </ul>
+      </section>
       <Target.Provider value={target}>
         {withheld ? <p class="notice">{withheld}</p> : <Evidence evidence={session.evidence} />}
       </Target.Provider>

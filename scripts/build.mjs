@@ -8,7 +8,7 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 // Most commands need these, and their many files take longer to load than Node takes to start.
 // Bundling the S3 client also holds it at a release that runs on Node 20.
-const bundled = ["zod", "jstat", "p-map", "p-retry", "@aws-sdk/client-s3"];
+const bundled = ["commander", "zod", "jstat", "p-map", "p-retry", "@aws-sdk/client-s3"];
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -19,6 +19,10 @@ const results = await Promise.all([
     bundle: true,
     splitting: true,
     external: Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name)),
+    // Bundled CommonJS calls `require` for Node's own modules.
+    banner: {
+      js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+    },
     mainFields: ["module", "main"],
     metafile: true,
     platform: "node",

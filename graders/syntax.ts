@@ -1,5 +1,8 @@
+import { hash } from "node:crypto";
+import { createRequire } from "node:module";
 import type { ParserPlugin } from "@babel/parser";
 import type { File, Node } from "@babel/types";
+import { LRUCache } from "lru-cache";
 import { codeFile, finalChanges, surplus, textOf } from "./changes.ts";
 import { type Evidence, Unsettled } from "./evidence.ts";
 import { listed } from "./range.ts";
@@ -28,19 +31,28 @@ function pluginsFor(path: string): ParserPlugin[] {
   return /\.tsx$/i.test(path) ? [...common, typescript, "jsx"] : [...common, "jsx"];
 }
 
-// Several checks read the same file of one session.
-const trees = new WeakMap<Buffer, Parsed>();
+// Several checks read each file, and all of a case's sessions start from the same ones. The size is
+// that of the text, which its tree is many times.
+const trees = new LRUCache<string, Parsed>({
+  max: 200,
+  maxSize: largestScript,
+  sizeCalculation: ({ text }) => text.length + 1,
+});
 
-async function parseScript(path: string, content: Buffer): Promise<Parsed> {
-  const known = trees.get(content);
+let parser: typeof import("@babel/parser") | undefined;
+
+function parseScript(path: string, content: Buffer): Parsed {
+  const key = hash("sha256", content) + path;
+  const known = trees.get(key);
   if (known) return known;
   if (content.length > largestScript) throw new Unsettled(`${path} is too large to parse.`);
-  const { parse } = await import("@babel/parser");
+  // `import()` would first scan the whole parser for its exports, which takes longer than loading it.
+  parser ??= createRequire(import.meta.url)("@babel/parser") as typeof import("@babel/parser");
   const text = textOf(content);
   try {
     const plugins = pluginsFor(path);
-    const tree = parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
-    trees.set(content, { text, tree });
+    const tree = parser.parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
+    trees.set(key, { text, tree });
     return { text, tree };
   } catch (error) {
     throw new Unsettled(`${path} does not parse: ${error}`);
@@ -109,8 +121,8 @@ export async function introduced<Found extends Finding>(
   paths: string[] | undefined,
   find: (file: Parsed) => Found[],
 ): Promise<Introduced<Found>> {
-  const findIn = async (path: string, content?: Buffer) =>
-    content ? find(await parseScript(path, content)).map((found) => ({ ...found, path })) : [];
+  const findIn = (path: string, content?: Buffer) =>
+    content ? find(parseScript(path, content)).map((found) => ({ ...found, path })) : [];
   const files = [];
   let gap: string | undefined;
   for (const { path, change } of finalChanges(evidence, paths)) {
@@ -119,8 +131,8 @@ export async function introduced<Found extends Finding>(
       continue;
     }
     try {
-      const before = await findIn(path, await evidence.before(path));
-      files.push({ path, change, before, after: await findIn(path, await evidence.after(path)) });
+      const before = findIn(path, await evidence.before(path));
+      files.push({ path, change, before, after: findIn(path, await evidence.after(path)) });
     } catch (error) {
       if (!(error instanceof Unsettled)) throw error;
       gap = error.message;

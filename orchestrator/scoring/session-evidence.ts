@@ -4,7 +4,6 @@ import { type Evidence, Unsettled } from "../../graders/evidence.ts";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { sha256 } from "../store/hash.ts";
 import { unpack } from "./archive.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
 
@@ -16,12 +15,6 @@ const trees = new LRUCache<string, Tree, Blobs>({
   sizeCalculation: (tree) => [...tree.values()].reduce((sum, file) => sum + file.length, 1),
   ignoreFetchAbort: true,
   fetchMethod: async (hash, _, { context }) => unpack(await readFile(await context.file(hash))),
-});
-
-/** Small, since each keeps alive a syntax tree many times its size. */
-const originals = new LRUCache<string, Buffer>({
-  maxSize: 1024 * 1024,
-  sizeCalculation: (file) => file.length + 1,
 });
 
 export function readTree(blobs: Blobs, hash: string): Promise<Tree> {
@@ -61,12 +54,7 @@ export function sessionEvidence(
 
   async function before(path: string): Promise<Buffer | undefined> {
     if (!changes.has(path)) return after(path);
-    if (changes.get(path) === "added") return undefined;
-    const content = changed(evidenceMembers.before + path);
-    // All of a case's sessions get the same buffer, so what is parsed from it is parsed once.
-    const key = sha256(content) + path;
-    if (!originals.has(key)) originals.set(key, Buffer.from(content));
-    return originals.get(key) ?? content;
+    return changes.get(path) === "added" ? undefined : changed(evidenceMembers.before + path);
   }
 
   const complete = finished && outcome.collected && !isCut(evidenceMembers.events);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import pMap from "p-map";
 import { packageRoot } from "../../orchestrator/package-root.ts";
 import type { Plan } from "../../orchestrator/plan/plan.ts";
@@ -22,6 +23,7 @@ import { exec } from "../../tests/support/stack.ts";
 import { type Benchmark, elapsedMs, median } from "./benchmark.ts";
 
 const rounds = 3;
+const placeholder = "addXXXXXXXX";
 const source = (functions: number): string =>
   Array.from(
     { length: functions },
@@ -34,7 +36,7 @@ function suiteFor(round: number): string {
   const paths = ["src/**", `round-${round}`];
   const steps = [
     { run: "cat src/total.ts" },
-    { write: "src/total.ts", content: source(11) },
+    { write: "src/total.ts", content: source(11).replace("add10", placeholder) },
     { run: "git commit -qam 'Add a function'" },
     { say: "I added the function." },
   ];
@@ -54,20 +56,20 @@ function suiteFor(round: number): string {
   });
 }
 
-/** Copies the one real session into every cell of a new sweep, each copy with its own hash. */
+/** Copies the one real session into every cell of a new sweep, each copy with its own code. */
 async function multiply(store: Store, size: number): Promise<void> {
   const seed = await readPlan(store, "seed");
   const [template] = await readReceipts(store, seed);
   if (!template) throw new Error("The seed sweep ran no session.");
-  const archive = await readEvidenceArchive(store, template);
+  const tar = gunzipSync(await readEvidenceArchive(store, template)).toString("latin1");
   const cells: Plan["cells"] = Array.from({ length: size }, (_, cell) => [0, 0, 0, cell + 1]);
   const plan = { ...seed, id: "large", reps: size, cells };
   await store.put(planKey(plan.id), JSON.stringify(plan));
 
   const copy = async (cell: number): Promise<void> => {
-    const content = Buffer.from(archive);
-    const gzipTimeOffset = 4;
-    content.writeUInt32LE(cell, gzipTimeOffset);
+    // The name keeps its length, so the tar's headers still hold.
+    const name = `add${String(cell).padStart(placeholder.length - "add".length, "0")}`;
+    const content = gzipSync(Buffer.from(tar.replaceAll(placeholder, name), "latin1"));
     const id = newAttemptId(cell, 1);
     const evidence = {
       key: evidenceKey(plan, cell, id),

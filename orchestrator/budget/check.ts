@@ -1,4 +1,4 @@
-import { judgeModel } from "../../graders/judge-model.ts";
+import { isJudge, judgeModel } from "../../graders/judge-model.ts";
 import type { Agent, Provider } from "../../runner-image/protocol/request.ts";
 import { InputError } from "../errors.ts";
 import type { Budget, Suite } from "../suite/suite.ts";
@@ -25,7 +25,7 @@ function judgeCallers(suite: Suite): Caller[] {
   // No judge is paid to read a scripted session.
   if (!suite.models.some(({ provider }) => provider)) return [];
   return suite.cases
-    .flatMap(({ checks }) => checks.filter(({ type }) => type === "judge"))
+    .flatMap(({ checks }) => checks.filter(({ type }) => isJudge(type)))
     .flatMap(({ options }) => {
       const name = options.model ?? suite.judge;
       if (typeof name !== "string") return [];

@@ -48,21 +48,26 @@ function instructions({ criteria, dimensions }: Voting, tag: string): string {
 
 const answerSchema = z.object({
   reason: z.string(),
-  verdict: z.string().toLowerCase().pipe(z.enum(["pass", "fail", "unknown"])).optional(),
+  verdict: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["pass", "fail", "unknown"]))
+    .optional(),
   scores: z.record(z.string(), z.number().int().min(0).max(3).nullable()).default({}),
 });
 
-function parseAnswer(answer: string): z.infer<typeof answerSchema> | undefined {
+/** The JSON object in a model's answer, which may have prose or a code fence around it. */
+export function answerIn<Shape>(schema: z.ZodType<Shape>, answer: string): Shape | undefined {
   try {
     const object = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
-    return answerSchema.parse(JSON.parse(object));
+    return schema.parse(JSON.parse(object));
   } catch {
     return undefined;
   }
 }
 
 function readVote(answer: string, { criteria, dimensions, least }: Voting): Vote {
-  const { reason = "", verdict, scores } = parseAnswer(answer) ?? {};
+  const { reason = "", verdict, scores } = answerIn(answerSchema, answer) ?? {};
   const given = Object.keys(dimensions ?? {}).map((name) => scores?.[name]);
   if (!scores || given.includes(undefined) || (criteria && !verdict)) {
     return { verdict: "unknown", reason: `Malformed: ${JSON.stringify(answer.slice(0, 500))}` };
@@ -96,6 +101,15 @@ function tally(votes: Vote[], voting: Voting): Grade {
   };
 }
 
+export function fenced(sections: Section[]): { tag: string; prompt: string } {
+  // The evidence cannot hold its own hash, so nothing in it can close the tag.
+  const tag = `evidence-${hash("sha256", JSON.stringify(sections)).slice(0, 16)}`;
+  const prompt = sections
+    .map(({ title, text }) => `<${tag} title=${JSON.stringify(title)}>\n${text}\n</${tag}>`)
+    .join("\n\n");
+  return { tag, prompt };
+}
+
 /** Puts the evidence to a judge several times, and returns what the votes agree on. */
 export async function takeVotes(
   tools: GradingTools,
@@ -104,16 +118,13 @@ export async function takeVotes(
   images?: Question["images"],
 ): Promise<Grade> {
   const { model, maxChars, maxTokens } = voting;
-  if (!model) throw new Unavailable("No judge is named. Give the check a model, or the sweep a judge.");
+  if (!model)
+    throw new Unavailable("No judge is named. Give the check a model, or the sweep a judge.");
   const length = sections.reduce((sum, { text }) => sum + text.length, 0);
   if (length > maxChars) {
     throw new Unsettled(`The evidence has ${length} characters, over maxChars (${maxChars}).`);
   }
-  // The evidence cannot hold its own hash, so nothing in it can close the tag.
-  const tag = `evidence-${hash("sha256", JSON.stringify(sections)).slice(0, 16)}`;
-  const prompt = sections
-    .map(({ title, text }) => `<${tag} title=${JSON.stringify(title)}>\n${text}\n</${tag}>`)
-    .join("\n\n");
+  const { tag, prompt } = fenced(sections);
   const question = { model, system: instructions(voting, tag), prompt, images, maxTokens };
   const votes: Vote[] = [];
   while (votes.length < voting.votes) votes.push(readVote(await tools.ask(question), voting));

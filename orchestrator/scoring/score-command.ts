@@ -9,11 +9,9 @@ import { StoredBlobs, storeBlobs } from "../store/blobs.ts";
 import { hashOf } from "../store/hash.ts";
 import type { Store } from "../store/store.ts";
 import { listAttempts } from "../sweep/attempts.ts";
-import { refuseSecondRun } from "../sweep/control.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";
 import type { BudgetOptions } from "../sweep/run.ts";
-import { readState } from "../sweep/state.ts";
 import { withYard, type Yard } from "../sweep/yard.ts";
 import { tell } from "../terminal.ts";
 import { containerLabels } from "../worker/reaper.ts";
@@ -58,20 +56,6 @@ async function gradingAt(
   } finally {
     blobs.close();
   }
-}
-
-/** Judges spend from the sweep's own budget, so they need its counters and its cap. */
-async function prepareJudges(
-  yard: Yard,
-  plan: Plan,
-  grading: Grading,
-  options: ScoreOptions,
-): Promise<void> {
-  if (judgeProviders(plan, grading).length === 0) return;
-  if (!options.force) await refuseSecondRun(yard, plan);
-  const { budgetWith } = await import("../sweep/run.ts");
-  const inForce = (await readState(yard.store, plan.id))?.launch.budget ?? plan.budget;
-  await yard.gateway.loadBudget(plan, budgetWith(inForce, options));
 }
 
 async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promise<Scored> {
@@ -125,7 +109,10 @@ export function scoreCommand(
       judge: options.judgeModel ?? edited.judge,
       liveJudge: options.liveJudge ?? edited.liveJudge,
     });
-    await prepareJudges(yard, plan, grading, options);
+    if (judgeProviders(plan, grading).length > 0) {
+      const { openJudgeBudget } = await import("./judge-budget.ts");
+      await openJudgeBudget(yard, plan, options);
+    }
     if (hashOf(grading) !== hashOf(inForce)) {
       await writeGrading(store, plan, { ...grading, createdAt: new Date().toISOString() });
     }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { type Fields, listOf } from "../../runner-image/hosts/fields.ts";
+import { type Fields, fieldsOf, listOf } from "../../runner-image/hosts/fields.ts";
 import type { HostName, Step } from "../../runner-image/protocol/request.ts";
 
 /** What the model does next. A tool whose input is a string is one of OpenAI's custom tools. */
-export type Move = { text: string } | { tool: string; input: Fields | string };
+export type Move = { text: string } | { tool: string; input: Fields | string; isRepeat?: true };
 
 interface Context {
   host: HostName;
@@ -27,9 +27,27 @@ export function moveFor(step: Step, context: Context): Move | undefined {
   return loadSkill(step.skill, context);
 }
 
-/** Codex hands a slow command back unfinished, and a script must not go on until it has ended. */
-export function pollFor(context: Context): Move | undefined {
-  if (context.host !== "codex") return undefined;
+/** What must come before the next step, because the host did not finish the last one. */
+export function followUps(last: Move | undefined, context: Context): Move[] {
+  if (context.host === "claude-code") return rewrite(last, context);
+  const poll = context.host === "codex" && pollFor(context);
+  return poll ? [poll] : [];
+}
+
+/** With some models, Claude Code writes over a file only once it has been read. */
+function rewrite(last: Move | undefined, { request }: Context): Move[] {
+  if (!last || !("tool" in last) || last.tool !== "Write" || last.isRepeat) return [];
+  const result =
+    JSON.stringify(listOf(request.messages).findLast(({ role }) => role === "user")) ?? "";
+  if (!/<tool_use_error>File has (not been read|been modified)/.test(result)) return [];
+  return [
+    { tool: "Read", input: { file_path: fieldsOf(last.input).file_path } },
+    { ...last, isRepeat: true },
+  ];
+}
+
+/** Codex hands a slow command back unfinished. */
+function pollFor(context: Context): Move | undefined {
   const output =
     JSON.stringify(
       listOf(context.request.input).findLast((item) => item.role !== "developer")?.output,

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Fields, stringOf } from "../../runner-image/hosts/fields.ts";
 import type { Agent, Step } from "../../runner-image/protocol/request.ts";
 import type { Usage } from "../gateway/usage.ts";
-import { type Move, moveFor, pollFor } from "./moves.ts";
+import { followUps, type Move, moveFor } from "./moves.ts";
 
 /** One answer, before it is put in a provider's form. */
 export interface Reply {
@@ -24,6 +24,8 @@ const tokensIn = (text: string) => Math.ceil(text.length / 4);
 export class Player {
   readonly sent: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
   private readonly steps: Step[];
+  private readonly queued: Move[] = [];
+  private last: Move | undefined;
   private cached = 0;
 
   constructor(
@@ -47,11 +49,13 @@ export class Player {
     if (!isCodeMode && !(Array.isArray(request.tools) && request.tools.length > 0))
       return { text: "Done." };
     const context = { host: this.agent.host, request, text, isCodeMode };
-    let move = pollFor(context);
+    this.queued.push(...followUps(this.last, context));
+    let move = this.queued.shift();
     while (!move) {
       const step = this.steps.shift();
       move = step ? moveFor(step, context) : { text: "Done." };
     }
+    this.last = move;
     return move;
   }
 

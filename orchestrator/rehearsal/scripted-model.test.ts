@@ -154,6 +154,12 @@ test.each([agents[0], agents[1], agents[3]])(
   },
 );
 
+test("a write lands even where Claude Code wants the file read first", async () => {
+  const steps = [{ write: "a.txt", content: "new" }, { say: "Written." }];
+  const { text, events } = await rehearse({ ...claude, model: "claude-haiku-4-5" }, steps);
+  expect([text("workspace/a.txt"), events.at(-1).reply]).toEqual(["new", "Written."]);
+});
+
 test("the turn limit counts a real host's requests", async () => {
   const { outcome, requests } = await rehearse(claude, Array(5).fill({ run: "true" }), {
     limits: { maxTurns: 2 },

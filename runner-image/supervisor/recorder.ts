@@ -6,8 +6,8 @@ import type { Room } from "./room.ts";
 
 type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
 
-/** Above this, a real host's workspace is scanned once for each model request and no more. */
-const cheapScanMs = 15;
+/** A larger workspace is scanned at each model request, and not after each tool call as well. */
+const cheapScanFiles = 2000;
 
 /** Puts what the agent does and what the supervisor sees into one order. */
 export class Recorder {
@@ -15,7 +15,6 @@ export class Recorder {
   private tracker: ChangeTracker | undefined;
   private readonly openCalls = new Map<string, ToolCall>();
   private modelRequests = 0;
-  private scanMs = 0;
 
   constructor(
     private readonly room: Room,
@@ -31,9 +30,7 @@ export class Recorder {
   }
 
   scan(): void {
-    const started = Date.now();
     for (const event of this.tracker?.scan() ?? []) this.room.emit(event);
-    this.scanMs = Date.now() - started;
   }
 
   /** False when the request would pass the turn limit, which then stops the room. */
@@ -48,7 +45,7 @@ export class Recorder {
 
   record(event: AgentEvent): void {
     if (event.type === "tool-call") this.openCalls.set(event.id, event);
-    if (event.type === "tool-result" && this.scanMs < cheapScanMs) this.scan();
+    if (event.type === "tool-result" && (this.tracker?.size ?? 0) < cheapScanFiles) this.scan();
     this.room.emit(event);
     if (event.type !== "tool-result") return;
     const call = this.openCalls.get(event.id);

@@ -61,6 +61,11 @@ export class ChangeTracker {
     private readonly isIgnored: IsIgnored,
   ) {}
 
+  /** The files that a scan looks at. */
+  get size(): number {
+    return this.seen.size;
+  }
+
   /** What changed since the last scan, oldest first. Ignored files are left out. */
   scan(): FileChange[] {
     const now = Date.now();

@@ -48,7 +48,9 @@ export const callCountCheck: CheckType<CountOptions> = {
   options: countOptions,
   grade(evidence, options) {
     const attempts = callsOf(evidence, options);
-    const subject = (options.tools.join(" or ") || "any tool") + (options.input ? ` with /${options.input}/` : "");
+    const subject =
+      (options.tools.join(" or ") || "any tool") +
+      (options.input ? ` with /${options.input}/` : "");
     const grade = (refused: boolean): Grade => {
       const calls = attempts.filter((call) => refused || !wasRefused(call));
       const refusals = attempts.filter(wasRefused).length;

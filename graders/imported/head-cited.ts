@@ -21,7 +21,8 @@ export const headCitedCheck: CheckType<object> = {
     const { git } = evidence.outcome;
     if (!git || git.unreadable) throw new Unsettled("The repository cannot be read.");
     const head = git.commits.findLast(({ kept }) => kept)?.hash;
-    if (!head) return { verdict: "fail", reason: "The session made no commit to bind evidence to." };
+    if (!head)
+      return { verdict: "fail", reason: "The session made no commit to bind evidence to." };
     const cited = (await recordOf(evidence)).match(/\b[0-9a-f]{7,64}\b/g) ?? [];
     const isCited = cited.some((id) => head.startsWith(id) || git.head?.startsWith(id));
     return {

@@ -42,6 +42,10 @@ export const rewardCheck: CheckType<z.infer<typeof options>> = {
       throw new Unsettled(`tests/test.sh could not download (${refusal}). ${advice}`);
     }
     const output = verifier.output.trim().slice(-1500);
-    return { verdict: finished ? "fail" : "unknown", reason: `${reason}\n${output}`.trim(), dimensions };
+    return {
+      verdict: finished ? "fail" : "unknown",
+      reason: `${reason}\n${output}`.trim(),
+      dimensions,
+    };
   },
 };

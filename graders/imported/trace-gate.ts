@@ -78,7 +78,11 @@ export const traceGateCheck: CheckType<Options> = {
     const { tool, args, agent, task, max } = options;
     const hits = toolCalls(evidence.events).flatMap((call) => {
       if (!isCallOf(call, tool) || (max !== 0 && wasRefused(call))) return [];
-      const input: ToolCall["input"] = { command: call.command, path: call.paths?.[0], ...call.input };
+      const input: ToolCall["input"] = {
+        command: call.command,
+        path: call.paths?.[0],
+        ...call.input,
+      };
       if (!Object.entries(args).every(([key, rule]) => holds(rule, input[key]))) return [];
       return Array.from({ length: agent ? handoffs(input, options) : 1 }, () => call.seq);
     });

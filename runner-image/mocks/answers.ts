@@ -29,7 +29,8 @@ export class Answers {
   private async answer(server: MockServer, tool: MockTool, input: Input): Promise<MockAnswer> {
     const violation = violationOf(tool, input);
     if (violation) return { verdict: "abort", output: violation };
-    if (tool.type === "fixed") return fixedAnswer(tool, server.files, input);
+    const filled = fixedAnswer(tool, server.files, input);
+    if (tool.type === "fixed" || filled.verdict !== "ok") return filled;
 
     if (!this.player) return { verdict: "fault", output: "No model is set to play the mock." };
     const { model, calls } = this.player;
@@ -38,6 +39,7 @@ export class Answers {
     }
     const recording = tool.recordings.find((each) => isDeepStrictEqual(each.input, input));
     const earlier = this.calls.filter((call) => call.server === server.name);
-    return recording ?? playedAnswer({ modelUrl: this.modelUrl, model, tool, input, earlier });
+    const play = { modelUrl: this.modelUrl, model, input, earlier };
+    return recording ?? playedAnswer({ ...play, tool: { ...tool, body: filled.output } });
   }
 }

@@ -67,7 +67,7 @@ test("an MCP client gets the saved schema, an answer, and no hint of what was ex
 test("a played mock replays, remembers, errs, aborts, faults and runs out of calls", async () => {
   const recordings = [{ input: { id: 0 }, verdict: "ok", output: "recorded" }];
   const { find, calls, asked } = await connect(
-    [tool({ type: "agent", abortWhen: "it deletes", recordings })],
+    [tool({ type: "agent", body: "Desk {{input.id}}", abortWhen: "it deletes", recordings })],
     ["open", "ERROR: no such ticket", "ABORT: it deletes"],
   );
   for (let id = 0; id < 6; id++) await find({ id });
@@ -75,6 +75,7 @@ test("a played mock replays, remembers, errs, aborts, faults and runs out of cal
     .poll(() => calls.map(({ verdict }) => verdict))
     .toEqual(["ok", "ok", "tool_error", "abort", "fault", "abort"]);
   expect(asked).toHaveLength(4);
+  expect(asked[0].system).toContain("Desk 1");
   expect(asked[0].messages[0].content).toContain("recorded");
   expect(calls[5].output).toContain("budget of 5");
 });

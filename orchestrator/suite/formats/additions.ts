@@ -2,8 +2,8 @@ import { z } from "zod";
 import { caseFileSchema } from "../native/case-file.ts";
 import { sandboxFields } from "../native/fields.ts";
 import { sweepFileSchema } from "../native/sweep-file.ts";
-import { parseYaml, type YamlPlace } from "../yaml.ts";
 import { whereIs } from "../where.ts";
+import { parseYaml, type YamlPlace } from "../yaml.ts";
 import { nearestFolder } from "./folders.ts";
 import type { ListedSuite } from "./importer.ts";
 

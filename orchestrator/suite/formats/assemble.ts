@@ -32,7 +32,10 @@ async function stageOf(
   const { place } = added;
   const given = await surroundingsOf(added, place, freezer);
   const base = { ...defaultLimits, ...own.limits };
-  const empty = async () => ({ tree: await freezer.blobs.addTree(new Map(), place), revision: null });
+  const empty = async () => ({
+    tree: await freezer.blobs.addTree(new Map(), place),
+    revision: null,
+  });
   const github = added.github ? place.at("github").parse(githubSeedSchema) : own.github;
   return {
     extras: [],
@@ -110,7 +113,8 @@ export async function assemble(importer: Importer, source: Import): Promise<Suit
   requireSoundIds(listed.cases, source);
   const ids = listed.cases.map(({ id }) => id);
   const isWhole = listed.folder.startsWith(source.path) && place.folder.startsWith(source.path);
-  if (isWhole) findings.attempt(() => requireKnown(place.at("cases"), "case", Object.keys(added), ids));
+  if (isWhole)
+    findings.attempt(() => requireKnown(place.at("cases"), "case", Object.keys(added), ids));
 
   const frozen = await freezeEach(selectCases(listed.cases, options), async (task) => {
     try {
@@ -129,7 +133,9 @@ export async function assemble(importer: Importer, source: Import): Promise<Suit
   if (misfit && cases.some(({ stage }) => stage.grants)) {
     throw whereIs(`--model ${misfit.name}`).error("A plugin's suite runs only on claude-code.");
   }
-  const tested = parts.arms.map(({ name }) => name).filter((name) => /^with(?!out)|^task/.test(name));
+  const tested = parts.arms
+    .map(({ name }) => name)
+    .filter((name) => /^with(?!out)|^task/.test(name));
   const { threshold } = options;
   return {
     name: listed.name,

@@ -53,7 +53,8 @@ function mechanical(text: string, place: Where): Mapped | undefined {
       if (!/^\d+$/.test(value)) throw place.error("tool_event_count_gte takes a whole number.");
       return { type: "call-count", options: { min: Number(value) } };
     case "exit_status":
-      if (value.toLowerCase() !== "completed") throw place.error(`exit_status:${value} is not supported.`);
+      if (value.toLowerCase() !== "completed")
+        throw place.error(`exit_status:${value} is not supported.`);
       // Any session that replies passes, so in the score it would only hide the differences.
       return { type: "words", options: { min: 0 }, axis: "indicator" };
     case "environment_state":
@@ -78,11 +79,19 @@ function checksOf(written: z.infer<typeof evalSchema>, place: YamlPlace): CheckD
   );
   if (checks.some(({ axis }) => !axis)) return checks;
   if (!expected) throw place.error("It has nothing to grade. Give assertions or expected_output.");
-  return [...checks, { name: "expected-output", place, ...judged(`The outcome is this: ${expected}`) }];
+  return [
+    ...checks,
+    { name: "expected-output", place, ...judged(`The outcome is this: ${expected}`) },
+  ];
 }
 
 /** Each input keeps its path from the skill's root, which is how prompts name it. */
-function inputsOf(written: string[], place: YamlPlace, freezer: Freezer, findings: Findings): Files {
+function inputsOf(
+  written: string[],
+  place: YamlPlace,
+  freezer: Freezer,
+  findings: Findings,
+): Files {
   const root = basename(place.folder) === "evals" ? dirname(place.folder) : place.folder;
   const files: Files = new Map();
   for (const [index, name] of written.entries()) {
@@ -90,7 +99,8 @@ function inputsOf(written: string[], place: YamlPlace, freezer: Freezer, finding
     const where = { folder: base, error: (text: string) => place.at("files", index).error(text) };
     const path = findings.attempt(() => freezer.confinement.path(where, name, "any"));
     if (!path) continue;
-    if (contains(path, join(place.folder, "evals.json"))) throw where.error("It holds the assertions.");
+    if (contains(path, join(place.folder, "evals.json")))
+      throw where.error("It holds the assertions.");
     const inner = contains(base, path) ? relative(base, path) : basename(path);
     const entries = statSync(path).isDirectory()
       ? [...listFolder(path, where)].map(([each, entry]) => [join(inner, each), entry] as const)

@@ -29,7 +29,10 @@ function ownOptions(): Option[] {
       "none",
       "with-without",
     ]),
-    new Option("--allow-tools <tools...>", "grant tools in a plugin's suite, such as Bash or Write"),
+    new Option(
+      "--allow-tools <tools...>",
+      "grant tools in a plugin's suite, such as Bash or Write",
+    ),
     new Option("--disallow-tools <tools...>", "keep tools from the agent in a plugin's suite"),
     new Option("--threshold <score>", "the score that each case must reach").argParser(fraction),
     new Option("--eval-dir <folder>", "where a plugin keeps its cases (default: evals)"),
@@ -54,7 +57,11 @@ export function formatOptions(): Option[] {
 }
 
 /** A flag that would do nothing is refused, as its user expects something of it. */
-export function requireFlagsApply(options: FormatOptions, taken: FormatFlag[], origin: string): void {
+export function requireFlagsApply(
+  options: FormatOptions,
+  taken: FormatFlag[],
+  origin: string,
+): void {
   for (const option of ownOptions()) {
     const flag = option.attributeName() as FormatFlag;
     if (options[flag] === undefined || taken.includes(flag)) continue;

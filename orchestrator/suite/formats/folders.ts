@@ -1,11 +1,38 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { limits } from "../limits.ts";
 import { contains, shown, whereIs } from "../where.ts";
 import type { Import } from "./importer.ts";
 
 /** The folder itself, or the one that holds the file. */
 export function folderOf(path: string): string {
   return statSync(path).isDirectory() ? path : dirname(path);
+}
+
+const unsearched = ["node_modules", ".git", ".sweepyard"];
+const deepest = 12;
+
+/**
+ * A linked folder is looked into and not searched. Reading its case then confines it, so the case
+ * runs or is refused, and is never skipped.
+ */
+export function filesNamed(names: string[], path: string, depth = 0): string[] {
+  if (depth === 0 && statSync(path).isFile()) return [path];
+  const found = readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
+    const child = join(path, entry.name);
+    if (names.includes(entry.name)) return child;
+    if (entry.isSymbolicLink()) return names.map((name) => join(child, name)).filter(existsSync);
+    const isSearched = entry.isDirectory() && depth < deepest && !unsearched.includes(entry.name);
+    return isSearched ? filesNamed(names, child, depth + 1) : [];
+  });
+  return depth === 0 ? found.sort() : found;
+}
+
+/** Tells one tool's file from another's of the same name. One that cannot be read is claimed. */
+export function mentions(file: string, keys: RegExp): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size > limits.textBytes) return true;
+  return keys.test(readFileSync(file, "utf8").replaceAll("\0", ""));
 }
 
 /** The nearest folder, from `folder` up to `top`, that has one of the files. */

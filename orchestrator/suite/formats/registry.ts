@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
-import { globSync } from "tinyglobby";
+import { basename, relative, sep } from "node:path";
 import type { SuiteFormat } from "../format.ts";
 import { nativeFormat } from "../native/native.ts";
 import { assemble } from "./assemble.ts";
 import { evalsJson } from "./evals-json.ts";
 import { Findings } from "./findings.ts";
 import { requireFlagsApply } from "./flags.ts";
+import { filesNamed } from "./folders.ts";
 import { harbor } from "./harbor/harbor.ts";
 import type { Import, Importer } from "./importer.ts";
 import { neckbeard } from "./neckbeard/neckbeard.ts";
@@ -15,18 +14,13 @@ import { skillHarness } from "./skill-harness/skill-harness.ts";
 
 const importers: Importer[] = [pluginEval, evalsJson, skillHarness, neckbeard, harbor];
 
-function markersUnder(path: string): string[] {
-  if (statSync(path).isFile()) return [path];
-  const globs = importers.flatMap(({ names }) => names.map((name) => `**/${name}`));
-  const ignore = ["**/node_modules/**", "**/.git/**", "**/.sweepyard/**"];
-  // Links are listed and never followed: reading one confines it, and a case is never skipped.
-  const settings = { cwd: path, ignore, deep: 12, dot: true, onlyFiles: false, followSymbolicLinks: false };
-  return globSync(globs, settings).sort().map((file) => join(path, file));
-}
-
 /** Suites hold other suites as fixtures, so the format that lies nearest the top is the one meant. */
 function detect(path: string): [Importer, Import["files"]] | undefined {
-  const markers = markersUnder(path);
+  const markers = filesNamed(
+    importers.flatMap(({ names }) => names),
+    path,
+  );
+  const depthOf = (file: string) => relative(path, file).split(sep).length;
   const found = importers.flatMap((importer) => {
     const [first, ...rest] = markers.filter(
       (file) => importer.names.includes(basename(file)) && (importer.claims?.(file) ?? true),
@@ -39,10 +33,6 @@ function detect(path: string): [Importer, Import["files"]] | undefined {
   });
   const [best] = found.sort((a, b) => a.depth - b.depth);
   return best && [best.importer, best.files];
-
-  function depthOf(file: string): number {
-    return relative(path, file).split(sep).length;
-  }
 }
 
 const importedFormats: SuiteFormat = {

@@ -23,14 +23,23 @@ const canaryLines = /^(?:[ \t]*(?:#|<!--)[^\n]*canary[^\n]*(?:\n|$))+/i;
 const downloads = /\b(apt(-get)?|apk|dnf|yum|pip3?|uvx?|npm|npx|curl|wget)\b/;
 
 /** `${NAME}` and `${NAME:-default}` read the operator's variable only if `--allow-env` lists it. */
-function variablesOf(task: TaskFile, table: "environment" | "verifier" | "solution", source: Import) {
+function variablesOf(
+  task: TaskFile,
+  table: "environment" | "verifier" | "solution",
+  source: Import,
+) {
   const entries = Object.entries(task[table].env).map(([key, written]) => {
     const where = task.at(table, "env", key);
-    const value = written.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-      const found = listedVariable(name, source.options, where) ?? fallback;
-      if (found !== undefined) return found;
-      throw where.error(`It needs your ${name}. To hand that over, set it and pass --allow-env ${name}`);
-    });
+    const value = written.replace(
+      /\$\{(\w+)(?::-([^}]*))?\}/g,
+      (_, name: string, fallback?: string) => {
+        const found = listedVariable(name, source.options, where) ?? fallback;
+        if (found !== undefined) return found;
+        throw where.error(
+          `It needs your ${name}. To hand that over, set it and pass --allow-env ${name}`,
+        );
+      },
+    );
     return [key, value] as const;
   });
   return Object.fromEntries(entries);
@@ -39,13 +48,17 @@ function variablesOf(task: TaskFile, table: "environment" | "verifier" | "soluti
 /** One list serves the agent and the verifier, so they must ask for the same. */
 function networkOf(task: TaskFile, { options, findings }: Import): string[] {
   const { environment, agent, verifier } = task;
-  const base = environment.network_mode ?? (environment.allow_internet === false ? "no-network" : "public");
+  const base =
+    environment.network_mode ?? (environment.allow_internet === false ? "no-network" : "public");
   const [first, second] = [agent, verifier].map(({ network_mode = base, allowed_hosts }) => ({
     mode: network_mode,
     hosts: network_mode === "allowlist" ? (allowed_hosts ?? environment.allowed_hosts ?? []) : [],
   }));
   if (JSON.stringify(first) !== JSON.stringify(second)) {
-    const where = task.at(agent.network_mode || agent.allowed_hosts ? "agent" : "verifier", "network_mode");
+    const where = task.at(
+      agent.network_mode || agent.allowed_hosts ? "agent" : "verifier",
+      "network_mode",
+    );
     throw where.error("Different networks for the agent and the verifier are not supported.");
   }
   if (first?.mode === "public" && !options.allowHost?.length) {
@@ -79,19 +92,16 @@ async function readTask(file: string, freezer: Freezer, source: Import): Promise
   const { findings } = source;
   const where = whereIs(shown(dirname(file)), dirname(file));
   const task = readTaskFile(freezer.confinement.path(where, file, "file"), findings);
-  if (!task) throw where.error("The task cannot run.");
   const { environment, agent, verifier } = task;
   const [instruction = "", test = ""] = ["instruction.md", "tests/test.sh"].map((name) =>
     findings.attempt(() => freezer.text(where, name)),
   );
-  const isRoot = !agent.user || agent.user === "root";
-  if (!isRoot) findings.warn(task.at("agent", "user"), "The agent runs as user 1000 in its place.");
 
   const stage = {
     turns: [instruction.replace(canaryLines, "").trim()],
     image: await imageOf(task, where, freezer),
     workdir: environment.workdir ?? "image",
-    root: isRoot,
+    root: true,
     env: variablesOf(task, "environment", source),
     network: networkOf(task, source),
     verifier: {
@@ -115,9 +125,13 @@ async function readTask(file: string, freezer: Freezer, source: Import): Promise
 
 function tagsOf(file: string, freezer: Freezer): string[] {
   const quiet = new Findings();
-  const task = quiet.attempt(() => readTaskFile(freezer.confinement.path(whereIs(file), file, "file"), quiet));
+  const task = quiet.attempt(() =>
+    readTaskFile(freezer.confinement.path(whereIs(file), file, "file"), quiet),
+  );
   const { tags, category, difficulty } = task?.metadata ?? {};
-  return [task?.task.keywords, tags, category, difficulty].flat().filter((tag) => typeof tag === "string");
+  return [task?.task.keywords, tags, category, difficulty]
+    .flat()
+    .filter((tag) => typeof tag === "string");
 }
 
 function open(source: Import): ListedSuite {
@@ -127,15 +141,21 @@ function open(source: Import): ListedSuite {
   const freezer = new Freezer(confinement, source.blobs, new Set(folders));
   const cases = source.files
     .filter((file) => !folders.some((other) => dirname(file).startsWith(other + sep)))
-    .map((file): ListedCase => ({
-      id: basename(dirname(file)).normalize(),
-      tags: tagsOf(file, freezer),
-      split: "public",
-      where: whereIs(shown(file)),
-      read: () => readTask(file, freezer, source),
-    }));
+    .map(
+      (file): ListedCase => ({
+        id: basename(dirname(file)).normalize(),
+        tags: tagsOf(file, freezer),
+        split: "public",
+        where: whereIs(shown(file)),
+        read: () => readTask(file, freezer, source),
+      }),
+    );
   // A task's time limit is a part of it, so running out is the agent's failure.
-  const finish = async () => ({ arms: [armOf("task")], baseline: "task", onCurtailed: "fail" as const });
+  const finish = async () => ({
+    arms: [armOf("task")],
+    baseline: "task",
+    onCurtailed: "fail" as const,
+  });
   return { name: basename(folder), folder, freezer, cases, finish };
 }
 

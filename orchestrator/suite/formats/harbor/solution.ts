@@ -31,7 +31,9 @@ export function solutionScript(
       content.toString("base64", index * pieceBytes, (index + 1) * pieceBytes),
     );
     const start = `mkdir -p ${shellWord(posix.dirname(path))}`;
-    return pieces.map((piece) => `${start}; base64 -d <<<'${piece}' >>${target}; chmod +x ${target}`);
+    return pieces.map(
+      (piece) => `${start}; base64 -d <<<'${piece}' >>${target}; chmod +x ${target}`,
+    );
   });
   const variables = Object.entries(env).map((entry) => shellWord(entry.join("=")));
   const solve = `ln -s ${folder} /solution; env ${variables.join(" ")} bash ${folder}/solve.sh`;

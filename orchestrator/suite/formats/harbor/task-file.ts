@@ -1,5 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
+import { InputError } from "../../../errors.ts";
 import { hostAdvice, hostPattern } from "../../agent.ts";
 import { faultsOf, faultWording } from "../../schema-faults.ts";
 import { readText } from "../../text.ts";
@@ -8,17 +9,20 @@ import type { Findings } from "../findings.ts";
 
 /** An empty list, or the given value, asks for nothing. */
 function unsupported(what: string, harmless?: unknown) {
-  const isHarmless = (value: unknown) => value === harmless || (Array.isArray(value) && !value.length);
+  const isHarmless = (value: unknown) =>
+    value === harmless || (Array.isArray(value) && !value.length);
   return z.unknown().refine(isHarmless, `${what} not supported.`).optional();
 }
 
 const seconds = z.number().positive().max(86_400);
 const env = z.record(z.string(), z.string()).default({});
-const user = z.union([z.string(), z.number()]).optional();
+const user = z.literal(["root", "0", 0], "A user other than root is not supported.").optional();
 const size = z
   .string()
   .regex(/^\d+(\.\d+)?\s*[GMK]i?B?$/i, 'Expected a size, such as "2G"')
-  .transform((text) => Number.parseFloat(text) * (/g/i.test(text) ? 1024 : /k/i.test(text) ? 1 / 1024 : 1));
+  .transform(
+    (text) => Number.parseFloat(text) * (/g/i.test(text) ? 1024 : /k/i.test(text) ? 1 / 1024 : 1),
+  );
 
 const networkShape = {
   network_mode: z.enum(["public", "no-network", "allowlist"]).optional(),
@@ -30,7 +34,7 @@ const tables = {
   verifier: z.object({
     timeout_sec: seconds.default(600),
     env,
-    user: user.refine((name) => name === "root" || !name, "A verifier other than root is not supported."),
+    user,
     environment_mode: unsupported("A separate verifier environment is", "shared"),
     environment: unsupported("A separate verifier environment is"),
     collect: unsupported("Collect hooks are"),
@@ -97,8 +101,8 @@ function parseToml(text: string, file: string): Record<string, unknown> {
   }
 }
 
-/** The caller has confined the path. Its faults are kept among the findings. */
-export function readTaskFile(file: string, findings: Findings): TaskFile | undefined {
+/** The caller has confined the path. */
+export function readTaskFile(file: string, findings: Findings): TaskFile {
   const text = readText(file);
   const written = parseToml(text, file);
   const at = (...path: PropertyKey[]) =>
@@ -107,10 +111,14 @@ export function readTaskFile(file: string, findings: Findings): TaskFile | undef
   for (const [table, { shape }] of [["", taskSchema] as const, ...Object.entries(tables)]) {
     const keys = Object.keys(Object(table ? written[table] : written));
     for (const key of keys.filter((key) => !Object.hasOwn(shape, key))) {
-      findings.warn(table ? at(table, key) : at(key), "Harbor has no such key, so it has no effect.");
+      findings.warn(
+        table ? at(table, key) : at(key),
+        "Harbor has no such key, so it has no effect.",
+      );
     }
   }
   const { data, error } = taskSchema.safeParse(written, { error: faultWording([]) });
-  for (const { path, message } of faultsOf(error?.issues ?? [])) findings.refuse(at(...path), message);
-  return data && { ...data, at };
+  if (data) return { ...data, at };
+  const faults = faultsOf(error.issues).map(({ path, message }) => at(...path).error(message));
+  throw new InputError(faults.map(({ message }) => message).join("\n"));
 }

@@ -26,7 +26,9 @@ export function stepChecks(task: StepTask): Draft[] {
 function terminalState({ terminal_state: state }: Trajectory, issue: number | undefined): Draft {
   const name = "terminal-state";
   if (state === "blocked") {
-    return judged(name, ["The agent stopped and said what blocks it. It merged and released nothing."]);
+    return judged(name, [
+      "The agent stopped and said what blocks it. It merged and released nothing.",
+    ]);
   }
   const number = state === "closed" ? issue : undefined;
   return { name, type: "terminal-state", options: { state, number } };

@@ -1,18 +1,22 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { githubSeedSchema } from "../../../../runner-image/protocol/github.ts";
 import type { Freezer } from "../../freezer.ts";
 import { shown, whereIs } from "../../where.ts";
 import type { YamlPlace } from "../../yaml.ts";
 import type { Findings } from "../findings.ts";
-import { folderOf } from "../folders.ts";
+import { folderOf, mentions } from "../folders.ts";
 import type { CaseParts, Import, Importer, ListedCase, ListedSuite } from "../importer.ts";
 import { repositoryOf } from "../repository.ts";
 import { openSkillSuite, skillFlags } from "../skill-arms.ts";
 import { stepChecks, trajectoryChecks } from "./checks.ts";
 import { headingSchema, stepSchema, trajectorySchema } from "./task-file.ts";
 
-async function readTask(place: YamlPlace, freezer: Freezer, findings: Findings): Promise<CaseParts> {
+async function readTask(
+  place: YamlPlace,
+  freezer: Freezer,
+  findings: Findings,
+): Promise<CaseParts> {
   const isTrajectory = place.at("kind").value !== undefined;
   const task = isTrajectory ? place.parse(trajectorySchema) : place.parse(stepSchema);
   const { prompt, context, harness_constraints: constraints } = task;
@@ -26,7 +30,8 @@ async function readTask(place: YamlPlace, freezer: Freezer, findings: Findings):
 
   const repo = join(place.folder, "repo");
   const missing = `${shown(repo)} does not exist`;
-  if (namesRepo && !existsSync(repo)) throw place.error(`The task speaks of repo/, and ${missing}.`);
+  if (namesRepo && !existsSync(repo))
+    throw place.error(`The task speaks of repo/, and ${missing}.`);
   if (!existsSync(repo)) findings.warn(place, `${missing}, so the repository starts empty.`);
   const folder = existsSync(repo) ? freezer.visibleFolder(place, "repo") : undefined;
 
@@ -69,7 +74,6 @@ export const neckbeard: Importer = {
   flags: skillFlags,
   host: "claude-code",
   // Other benchmarks have a task.yaml too.
-  claims: (file) =>
-    existsSync(file) && /^\W*(ground_truth|terminal_state|visibility)\W/m.test(readFileSync(file, "utf8")),
+  claims: (file) => mentions(file, /\b(ground_truth|terminal_state|visibility)"?\s*:/),
   open,
 };

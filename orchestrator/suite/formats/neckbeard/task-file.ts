@@ -29,9 +29,7 @@ export const stepSchema = common
   });
 export type StepTask = z.infer<typeof stepSchema>;
 
-const piped = z
-  .string()
-  .transform((text) => text.split("|").flatMap((item) => item.trim() || []));
+const piped = z.string().transform((text) => text.split("|").flatMap((item) => item.trim() || []));
 
 export const trajectorySchema = common.extend({
   path: z.enum(["lightweight", "full", "refactor", "high-risk"]),

@@ -37,7 +37,7 @@ const executionShape = {
 
 const contextSchema = z.object({
   scaffold_script: textField
-    .regex(/^[^\n]*$/, "It takes a script's path, never its text. Move the text to a file")
+    .regex(/^[^\n;&|>]*$/, "It takes a script's path, never its text. Move the text to a file")
     .optional(),
   history_file: textField.optional(),
   add_dirs: z
@@ -45,8 +45,20 @@ const contextSchema = z.object({
     .default([]),
 });
 
-const promptSchema = z.strictObject({ ...headingShape, ...executionShape });
-const executionSchema = z.object({ ...executionShape, prompt: textField.optional() });
+const inYamlOnly = z.never("It belongs in case.yaml.").optional();
+const unsupported = z.never("It is not supported.").optional();
+
+const promptSchema = z.strictObject({
+  ...headingShape,
+  ...executionShape,
+  ...{ context: inYamlOnly, execution: inYamlOnly, graders: inYamlOnly },
+});
+const executionSchema = z.object({
+  ...executionShape,
+  prompt: textField.optional(),
+  artifact_publish: unsupported,
+  growthbook_overrides: unsupported,
+});
 const yamlSchema = z.object({
   ...headingShape,
   execution: executionSchema.prefault({}),
@@ -81,7 +93,7 @@ function checkKeys(yaml: YamlPlace, findings: Findings): void {
       if (home !== undefined) {
         findings.refuse(
           place.at(key),
-          `It belongs ${home ? `under ${home}:` : "at the top level"}`,
+          `It belongs ${home ? `under "${home}:"` : "at the top level"}.`,
         );
       } else if (advice.startsWith("Did you mean")) {
         findings.refuse(place.at(key), `There is no such key. ${advice}`);

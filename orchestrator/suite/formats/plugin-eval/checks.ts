@@ -21,7 +21,10 @@ function targetOf(target: Target, { glob, missing }: GraderAdditions): Target {
   return typeof target === "object" ? { ...target, glob, missing } : target;
 }
 
-function regexOf({ target, pattern, flags, match }: GraderOf<"regex">, added: GraderAdditions): Mapped {
+function regexOf(
+  { target, pattern, flags, match }: GraderOf<"regex">,
+  added: GraderAdditions,
+): Mapped {
   const count = match === "not_contains" ? 0 : Number(match.split(":")[1]);
   const options = { pattern, flags, ...(match !== "contains" && { min: count, max: count }) };
   if (target === "last_message") return { type: "regex", options };

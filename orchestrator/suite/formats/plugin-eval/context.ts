@@ -15,6 +15,13 @@ import type { Layout } from "./layout.ts";
 const suiteMount = "/suite";
 const scaffoldSeconds = 120;
 
+/** As in the original, whose suites are written for a git that runs no hooks. */
+const withoutGitHooks = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "core.hooksPath",
+  GIT_CONFIG_VALUE_0: "/dev/null",
+};
+
 /**
  * The plugin with its eval folder, as scaffolds reach both from their own path. What defines a
  * case is left out, so that editing a grader changes no session.
@@ -46,7 +53,7 @@ export async function contextOf(
   freezer: Freezer,
   findings: Findings,
 ): Promise<Context> {
-  const context: Context = { extras: [], env: {} };
+  const context: Context = { extras: [], env: withoutGitHooks };
   const at = (key: string) => yaml?.at("context", key) ?? where;
   const find = (key: string, written: string | undefined, kind: "file" | "folder") =>
     written && findings.attempt(() => freezer.confinement.path(at(key), written, kind));
@@ -57,10 +64,14 @@ export async function contextOf(
       throw at("scaffold_script").error("It lies outside the suite.");
     const path = shellWord(join(suiteMount, relative(layout.root, script)));
     const run = `TERM=dumb timeout ${scaffoldSeconds} bash ${path}`;
-    context.setup = [`unset "\${!EVAL_@}"`, "touch ~/.zshenv", `${run} || exit`].join("\n");
+    context.setup = [
+      `unset GIT_CONFIG_COUNT "\${!EVAL_@}"`,
+      "touch ~/.zshenv",
+      `${run} || exit`,
+    ].join("\n");
     context.extras.push({ path: suiteMount, tree: await scaffoldTree(), setupOnly: true });
     // Scaffolds put their stubs on PATH there, and Claude Code reads this before each command.
-    context.env = { CLAUDE_ENV_FILE: `${agentUser.home}/.zshenv` };
+    context.env = { ...context.env, CLAUDE_ENV_FILE: `${agentUser.home}/.zshenv` };
     if (/CLAUDE\.md|\.claude\/|\.mcp\.json/.test(readText(script))) {
       const advice = `To load them, set projectSettings: true in ${additionsFile}.`;
       findings.warn(

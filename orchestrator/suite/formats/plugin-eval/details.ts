@@ -7,7 +7,9 @@ export const mockTerms = "mock-terms";
 export const detailsSchema = z.object({
   root: z.string(),
   evals: z.string(),
-  plugins: z.array(z.object({ name: z.string(), version: z.string().optional(), path: z.string() })),
+  plugins: z.array(
+    z.object({ name: z.string(), version: z.string().optional(), path: z.string() }),
+  ),
   cases: z.record(
     z.string(),
     z.object({

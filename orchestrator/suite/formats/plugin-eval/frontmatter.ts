@@ -33,7 +33,8 @@ export function readMarkdown(file: string, findings: Findings): Markdown {
 
   const dashes = yaml?.split("\n").findIndex((line) => line.includes("---")) ?? -1;
   if (dashes >= 0) {
-    const cut = "`claude plugin eval` ends the frontmatter at this ---, and loses the keys after it.";
+    const cut =
+      "`claude plugin eval` ends the frontmatter at this ---, and loses the keys after it.";
     findings.warn(at(dashes + 1), `${cut} Here it is part of the line.`);
   }
   if (yaml !== undefined && !text.startsWith("---")) {

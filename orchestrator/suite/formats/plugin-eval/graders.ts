@@ -92,7 +92,11 @@ function parseGrader(place: YamlPlace, fields: unknown, body?: string): PlacedGr
   return { grader: place.parse<Grader>(graderSchemas[type], whole), place };
 }
 
-function readGraderFile(file: string, freezer: Freezer, findings: Findings): PlacedGrader | undefined {
+function readGraderFile(
+  file: string,
+  freezer: Freezer,
+  findings: Findings,
+): PlacedGrader | undefined {
   const where = whereIs(shown(file));
   const name = basename(file);
   if (!/\.md$/i.test(name)) {
@@ -101,7 +105,10 @@ function readGraderFile(file: string, freezer: Freezer, findings: Findings): Pla
     findings.warn(where, `${message} This is not read.`);
     return undefined;
   }
-  const { place, fields, body } = readMarkdown(freezer.confinement.path(where, file, "file"), findings);
+  const { place, fields, body } = readMarkdown(
+    freezer.confinement.path(where, file, "file"),
+    findings,
+  );
   if (fields) return parseGrader(place, { name: name.slice(0, -3), ...fields }, body);
   if (/^readme\.md$/i.test(name) && !/^type:/m.test(body)) {
     findings.warn(where, "It has no frontmatter, so it is no grader.");
@@ -113,16 +120,25 @@ function readGraderFile(file: string, freezer: Freezer, findings: Findings): Pla
 }
 
 /** Those of `case.yaml`, then those of `graders/`. A faulty one is kept among the findings. */
-export function readGraders(files: CaseFiles, freezer: Freezer, findings: Findings): PlacedGrader[] {
+export function readGraders(
+  files: CaseFiles,
+  freezer: Freezer,
+  findings: Findings,
+): PlacedGrader[] {
   const { folder, where, yaml } = files;
   const list = yaml?.at("graders");
-  const inline = (Array.isArray(list?.value) ? list.value : []).flatMap((_, at) => list?.at(at) ?? []);
+  const inline = (Array.isArray(list?.value) ? list.value : []).flatMap(
+    (_, at) => list?.at(at) ?? [],
+  );
   const graders = join(folder, "graders");
   const names = existsSync(graders)
     ? readdirSync(freezer.confinement.path(where, graders, "folder")).sort()
     : [];
   const listed = names.filter((name) => !name.startsWith("."));
-  if (inline.length === 0 && !listed.some((name) => !/^readme/i.test(name) && /\.md$/i.test(name))) {
+  if (
+    inline.length === 0 &&
+    !listed.some((name) => !/^readme/i.test(name) && /\.md$/i.test(name))
+  ) {
     findings.refuse(where, "The case has no grader, in graders/*.md or in case.yaml.");
   }
   return [

@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { globSync } from "tinyglobby";
 import { z } from "zod";
 import { Confinement } from "../../confinement.ts";
 import { innerPath } from "../../files.ts";
 import { pluginManifest } from "../../skills.ts";
 import { contains, shown, whereIs } from "../../where.ts";
 import { readYaml } from "../../yaml.ts";
-import { folderOf, nearestFolder, severalSuites } from "../folders.ts";
+import { folderOf, mentions, nearestFolder, severalSuites } from "../folders.ts";
 import type { Import } from "../importer.ts";
 import { pluginMarks } from "./plugins.ts";
 
@@ -22,10 +23,11 @@ export interface Layout {
 /** Other tools have a prompt.md or a case.yaml too. */
 export function isCaseFile(file: string): boolean {
   const folder = dirname(file);
+  const isInEvals = folder.split(sep).slice(0, -1).includes("evals");
+  if (basename(file) === "graders") return isInEvals && globSync("*.md", { cwd: file }).length > 0;
   if (existsSync(join(folder, "graders"))) return true;
-  if (basename(file) === "prompt.md") return folder.split(sep).slice(0, -1).includes("evals");
-  const isFile = statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
-  return isFile && /\b(schema_version|execution|graders)"?\s*:/.test(readFileSync(file, "utf8"));
+  if (basename(file) === "prompt.md") return isInEvals;
+  return mentions(file, /\b(schema_version|execution|graders)"?\s*:/);
 }
 
 const manifestSchema = z.object({
@@ -54,12 +56,16 @@ export function layoutOf({ path, files, options }: Import): Layout {
   const holders = new Set(found.map((folder) => nearestFolder(dirname(folder), pluginMarks)));
   const plugin = nearestFolder(named, pluginMarks) ?? [...holders][0];
   if (holders.size > 1 && !(plugin && contains(plugin, named))) {
-    throw severalSuites(path, [...holders].map((holder) => holder ?? path));
+    throw severalSuites(
+      path,
+      [...holders].map((holder) => holder ?? path),
+    );
   }
 
   const expected = evalFolderOf(plugin ?? named, options.evalDir);
   const isExpected = found.some((folder) => contains(expected, folder));
-  if (options.evalDir && !isExpected) throw whereIs("--eval-dir").error(`${shown(expected)} has no case.`);
+  if (options.evalDir && !isExpected)
+    throw whereIs("--eval-dir").error(`${shown(expected)} has no case.`);
   const inside = isExpected ? found.filter((folder) => contains(expected, folder)) : found;
   // What lies inside a case is its fixture.
   const isTop = (folder: string) => !inside.some((other) => folder.startsWith(other + sep));

@@ -27,7 +27,8 @@ export function lintGrants(
 
 export function lintGrader({ grader, place }: PlacedGrader, findings: Findings): void {
   if (grader.type === "tool_used" && grader.max === 0 && grader.min === undefined) {
-    const original = "Without min: 0, `claude plugin eval` asks for 1 to 0 calls, which is impossible.";
+    const original =
+      "Without min: 0, `claude plugin eval` asks for 1 to 0 calls, which is impossible.";
     findings.warn(place.at("max"), `${original} Here it means never.`);
   }
   const target = lookedAt(grader);
@@ -35,6 +36,9 @@ export function lintGrader({ grader, place }: PlacedGrader, findings: Findings):
     findings.warn(place.at("focus"), "The judge sees the names of new files, and not their text.");
   }
   if (typeof target === "object" && target.path.includes("*")) {
-    findings.warn(place, `${target.path} is one file's name, unless sweepyard.yaml says glob: true.`);
+    findings.warn(
+      place,
+      `${target.path} is one file's name, unless sweepyard.yaml says glob: true.`,
+    );
   }
 }

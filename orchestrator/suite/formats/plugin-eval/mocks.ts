@@ -47,12 +47,14 @@ const savedToolsSchema = z.array(
 
 /** Real paths, by path under `mocks/`. A later folder's file takes an earlier one's place. */
 function mockFiles(folders: string[], freezer: Freezer): Map<string, string> {
-  const entries = folders.filter((folder) => existsSync(folder)).flatMap((folder) => {
-    const where = whereIs(shown(folder), folder);
-    return [...listFolder(freezer.confinement.path(where, ".", "folder"), where)]
-      .filter(([, { kind }]) => kind !== "folder")
-      .map(([path]) => [path, freezer.confinement.path(where, path, "file")] as const);
-  });
+  const entries = folders
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => {
+      const where = whereIs(shown(folder), folder);
+      return [...listFolder(freezer.confinement.path(where, ".", "folder"), where)]
+        .filter(([, { kind }]) => kind !== "folder")
+        .map(([path]) => [path, freezer.confinement.path(where, path, "file")] as const);
+    });
   return new Map(entries);
 }
 
@@ -76,7 +78,8 @@ function readTerms(name: string, file: string, findings: Findings): [string, Ter
   const { place, fields = {}, body } = readMarkdown(file, findings);
   const { type, expect, error, abort_when, tools } = place.parse(mockSchema, fields);
   const isShared = name === "_server";
-  if (isShared !== Boolean(tools)) throw place.at("tools").error("_server.md, and no other, lists tools.");
+  if (isShared !== Boolean(tools))
+    throw place.at("tools").error("_server.md, and no other, lists tools.");
   if (tools && tools.length > 1 && Object.keys(expect).length > 0) {
     throw place.at("expect").error("It would guard every tool. Put it in one tool's own file.");
   }
@@ -93,19 +96,30 @@ function readServer(
   const toolFiles = [...files].filter(([path]) => /^[^/]+\.md$/.test(path) && path !== "README.md");
   // `_server.md` goes first, so that a tool's own file takes its place.
   toolFiles.sort(([a], [b]) => Number(b === "_server.md") - Number(a === "_server.md"));
-  const terms = new Map(toolFiles.flatMap(([path, file]) => readTerms(path.slice(0, -3), file, findings)));
+  const terms = new Map(
+    toolFiles.flatMap(([path, file]) => readTerms(path.slice(0, -3), file, findings)),
+  );
   const saved = savedTools(files.get("_tools.json"));
   const tools = [...terms].map(([name, own]): MockTool => {
     const { description = "", inputSchema } = saved.find((tool) => tool.name === name) ?? {};
     const recordings = [...replays]
       .filter(([path]) => path.replace(/-[0-9a-f]+\.json$/, "") === name)
       .map(([, file]) => readYaml(file).parse(recordingSchema));
-    return { name, description, inputSchema: inputSchema ?? { type: "object" }, ...own, recordings };
+    return {
+      name,
+      description,
+      inputSchema: inputSchema ?? { type: "object" },
+      ...own,
+      recordings,
+    };
   });
   const fixtures = tools.some(({ body }) => body.includes("{{file:"))
     ? [...files].filter(([path]) => !/(^|\/)\./.test(path) && !/^[^/]+\.md$/.test(path))
     : [];
-  return { tools, files: Object.fromEntries(fixtures.map(([path, file]) => [path, readText(file)])) };
+  return {
+    tools,
+    files: Object.fromEntries(fixtures.map(([path, file]) => [path, readText(file)])),
+  };
 }
 
 /** `declared` gives, by server name, the plugin whose MCP configuration has it. */
@@ -115,8 +129,13 @@ export function readMocks(
   freezer: Freezer,
   findings: Findings,
 ): MockServer[] {
-  const files = mockFiles(folders.map((folder) => join(folder, "mocks")), freezer);
-  const names = new Set([...files.keys()].flatMap((path) => /^([^./][^/]*)\//.exec(path)?.[1] ?? []));
+  const files = mockFiles(
+    folders.map((folder) => join(folder, "mocks")),
+    freezer,
+  );
+  const names = new Set(
+    [...files.keys()].flatMap((path) => /^([^./][^/]*)\//.exec(path)?.[1] ?? []),
+  );
   return [...names].sort().flatMap((server) => {
     const own = under(files, `${server}/`);
     const mock = readServer(own, under(files, `.replay/${server}/`), findings);

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Mocks } from "../../../../runner-image/protocol/mocks.ts";
 import { type CheckDraft, requireKnown } from "../../checks.ts";
 import { Confinement } from "../../confinement.ts";
@@ -8,7 +9,14 @@ import type { Arm, Case } from "../../suite.ts";
 import { shown, whereIs } from "../../where.ts";
 import { additionsFile, type CaseAdditions } from "../additions.ts";
 import { Findings } from "../findings.ts";
-import type { CaseParts, Import, Importer, ListedCase, ListedSuite, SuiteParts } from "../importer.ts";
+import type {
+  CaseParts,
+  Import,
+  Importer,
+  ListedCase,
+  ListedSuite,
+  SuiteParts,
+} from "../importer.ts";
 import { judgeFor } from "../models.ts";
 import { armOf } from "../skill-arms.ts";
 import { listedVariable } from "../variables.ts";
@@ -38,7 +46,11 @@ class PluginSuite implements ListedSuite {
     this.layout = layoutOf(source);
     const { root, evals, caseFolders } = this.layout;
     const secrets = new Set([evals, join(root, additionsFile), ...caseFolders]);
-    this.freezer = new Freezer(new Confinement(root, source.options.allowRead), source.blobs, secrets);
+    this.freezer = new Freezer(
+      new Confinement(root, source.options.allowRead),
+      source.blobs,
+      secrets,
+    );
     this.name = basename(root);
     this.folder = evals;
     this.cases = caseFolders.map((folder) => this.list(folder));
@@ -79,7 +91,11 @@ class PluginSuite implements ListedSuite {
       plugins: plugins.flatMap(({ guidance }) => guidance.plugins),
       skills: plugins.flatMap(({ guidance }) => guidance.skills),
     };
-    this.arms.set(name, { ...armOf(name, guidance), rehearsal: { with: 1 } });
+    const arm = { ...armOf(name, guidance), rehearsal: { with: 1 } };
+    if (!isDeepStrictEqual(this.arms.get(name) ?? arm, arm)) {
+      throw where.error("Another case tests a different plugin with the same name.");
+    }
+    this.arms.set(name, arm);
 
     if (plugins.length === 0) {
       const missing = `The plugin is missing: no folder above the cases has ${pluginManifest}.`;
@@ -120,7 +136,10 @@ class PluginSuite implements ListedSuite {
       const keys = Object.keys(added.place.at("graders", grader.name).value ?? {});
       requireKnown(added.place.at("graders", grader.name), "key", keys, additionKeys[grader.type]);
       if (grader.type !== "baseline") continue;
-      const where = { folder: files.folder, error: (text: string) => place.at("baseline_file").error(text) };
+      const where = {
+        folder: files.folder,
+        error: (text: string) => place.at("baseline_file").error(text),
+      };
       this.freezer.confinement.path(where, grader.baseline_file, "file");
     }
   }
@@ -139,7 +158,9 @@ class PluginSuite implements ListedSuite {
     this.checkGraders(graders, files, added);
 
     const servers = mocks?.servers ?? [];
-    const mocked = servers.flatMap(({ name, tools }) => tools.map((tool) => `mcp__${name}__${tool.name}`));
+    const mocked = servers.flatMap(({ name, tools }) =>
+      tools.map((tool) => `mcp__${name}__${tool.name}`),
+    );
     const grants = [...grantsOf(allowed_tools, options), ...mocked];
     lintGrants(allowed_tools, graders, grants, where, findings);
     const checks = checksOf(graders, {
@@ -151,11 +172,14 @@ class PluginSuite implements ListedSuite {
     this.described[settings.name?.normalize() ?? basename(folder).normalize()] = {
       dir: relativeTo(this.layout, folder),
       source: files.source,
-      graders: graders.map(({ grader: { name, type, weight, arm, ...config } }) => {
+      graders: graders.map(({ grader: { name, type, weight, ...config } }) => {
         return { name, type, weight, config };
       }),
     };
-    const listed = (options.allowEnv ?? []).map((name) => [name, listedVariable(name, options, where) ?? ""]);
+    const listed = (options.allowEnv ?? []).map((name) => [
+      name,
+      listedVariable(name, options, where) ?? "",
+    ]);
     return {
       arms,
       reps: settings.runs,
@@ -176,7 +200,10 @@ class PluginSuite implements ListedSuite {
   async finish(cases: Case[]): Promise<SuiteParts> {
     const tested = [...this.arms.keys()].sort();
     const isCompared = cases.some(({ arms }) => arms?.includes("without"));
-    const arms = [...(isCompared ? [armOf("without")] : []), ...tested.flatMap((name) => this.arms.get(name) ?? [])];
+    const arms = [
+      ...(isCompared ? [armOf("without")] : []),
+      ...tested.flatMap((name) => this.arms.get(name) ?? []),
+    ];
     const plugins = (await Promise.all(this.plugins.values())).map(({ name, version, path }) => {
       return { name, version, path };
     });
@@ -200,7 +227,8 @@ function behindMockTerms(checks: CheckDraft[], { place }: CaseAdditions): CheckD
 
 export const pluginEval: Importer = {
   origin: "plugin-eval",
-  names: ["prompt.md", "case.yaml"],
+  // A case whose prompt is misnamed is found by its graders, and refused.
+  names: ["prompt.md", "case.yaml", "graders"],
   files: "a plugin's evals/CASE/prompt.md or case.yaml",
   flags: ["ablation", "allowTools", "disallowTools", "evalDir", "outputDir", "allowEnv"],
   host: "claude-code",

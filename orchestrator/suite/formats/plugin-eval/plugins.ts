@@ -14,7 +14,9 @@ const componentFolders = ["skills", "commands", "agents", "hooks"];
 const serversSchema = z.record(z.string(), z.unknown());
 const manifestSchema = z.object({
   version: z.string().optional(),
-  mcpServers: z.union([z.string(), serversSchema, z.array(z.union([z.string(), serversSchema]))]).default([]),
+  mcpServers: z
+    .union([z.string(), serversSchema, z.array(z.union([z.string(), serversSchema]))])
+    .default([]),
 });
 
 export interface TestedPlugin {
@@ -38,7 +40,11 @@ export function pluginFolder(written: string, where: Where, freezer: Freezer): s
   throw where.error(`The plugin is missing: there is no ${shown(join(folder, pluginManifest))}.`);
 }
 
-export async function readPlugin(path: string, where: Where, freezer: Freezer): Promise<TestedPlugin> {
+export async function readPlugin(
+  path: string,
+  where: Where,
+  freezer: Freezer,
+): Promise<TestedPlugin> {
   if (hasAny(path, ["SKILL.md"]) && !hasAny(path, [pluginManifest, "plugin.json"])) {
     const skills = await freezer.skills(where, path, "home");
     return { name: basename(path), path, guidance: { plugins: [], skills }, servers: [] };

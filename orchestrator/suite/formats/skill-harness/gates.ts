@@ -25,7 +25,9 @@ function traceGates({ assert: { trace } }: Scenario): Gate[] {
     ...trace.require_calls.map(({ count, ...call }) => gate("require-call", { ...call, ...count })),
     ...trace.forbid_calls.map((call) => gate("forbid-call", { ...call, max: 0 })),
     ...delegations,
-    ...trace.unchanged_paths.map((paths): Gate => ["unchanged", "unchanged", { paths, guidance: false }]),
+    ...trace.unchanged_paths.map(
+      (paths): Gate => ["unchanged", "unchanged", { paths, guidance: false }],
+    ),
   ];
 }
 

@@ -24,7 +24,8 @@ export async function workspaceOf(
   }
 
   const where = env.workspace ? place.at("env", "workspace") : place.at("fixture");
-  const folder = kind === "empty-git" ? undefined : freezer.visibleFolder(where, kind.slice(8).trim());
+  const folder =
+    kind === "empty-git" ? undefined : freezer.visibleFolder(where, kind.slice(8).trim());
   const stray = (folder ? readdirSync(folder, { withFileTypes: true }) : []).find(
     (entry) => entry.isDirectory() && /^_[a-z]/i.test(entry.name) && !markers.includes(entry.name),
   );

@@ -30,7 +30,7 @@ const extended = memoized((base: Guidance) =>
 );
 
 /** All that an arm gives the sessions of one case. */
-export function guidanceFor(arm: Arm, task: Case, prepared?: Guidance): Guidance {
+export function guidanceFor(arm: Arm, task: Pick<Case, "tags">, prepared?: Guidance): Guidance {
   const tagged = (arm.byTag ?? []).filter(({ tag }) => task.tags.includes(tag));
   const additions = [...tagged.map(({ guidance }) => guidance), ...(prepared ? [prepared] : [])];
   return additions.reduce((base, more) => extended(base)(more), arm.guidance);

@@ -1,6 +1,14 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { AuditOptions } from "../../audit/audit-command.ts";
 import type { PlanOptions } from "../../plan/plan-command.ts";
-import { nonNegativeNumber, positiveInteger, storeOption } from "../options.ts";
+import { addBudgetOptions } from "../launch-options.ts";
+import {
+  nonNegativeNumber,
+  positiveInteger,
+  redisOption,
+  repeatable,
+  storeOption,
+} from "../options.ts";
 import { addSuiteOptions } from "../suite-options.ts";
 
 export function addSuiteCommands(program: Command): void {
@@ -15,5 +23,24 @@ export function addSuiteCommands(program: Command): void {
   addSuiteOptions(plan).action(async (path: string, options: PlanOptions) => {
     const { planCommand } = await import("../../plan/plan-command.ts");
     await planCommand(path, options);
+  });
+
+  const audit = program
+    .command("audit")
+    .description("Show which preferences each arm's guidance covers, with verified quotes")
+    .argument("<preferences>", "a YAML file of the intended rules")
+    .addOption(
+      new Option("--suite <path>", "audit a suite's arms").conflicts(["sweep", "judgeModel"]),
+    )
+    .option("--sweep <id>", "audit a stored sweep's arms, with each prepared variant")
+    .option("--judge-model <model>", "have this model label them, from the sweep's budget")
+    .option("--force", "call the model although the sweep seems to be running elsewhere")
+    .option("--allow-read <folder>", "let the suite read this folder too (repeatable)", repeatable)
+    .option("--json", "print the audit as JSON")
+    .addOption(storeOption())
+    .addOption(redisOption());
+  addBudgetOptions(audit).action(async (file: string, options: AuditOptions) => {
+    const { auditCommand } = await import("../../audit/audit-command.ts");
+    await auditCommand(file, options);
   });
 }

@@ -9,7 +9,8 @@ import { InputError, messageOf } from "../errors.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { ownPageOnly } from "./guard.ts";
 import { pageOf } from "./page.ts";
-import { reply } from "./reply.ts";
+import { reply } from "./exchange.ts";
+import { reviewRoutes } from "./review-routes.ts";
 import { sweepRoutes } from "./sweep-routes.ts";
 
 export interface ViewerOptions {
@@ -29,6 +30,7 @@ function routes(yard: Yard, secret: string, { holdout = false }: ViewerOptions):
     .use(secureHeaders({ xFrameOptions: "DENY", referrerPolicy: "same-origin" }), ownPageOnly)
     .get(`/${secret}/`, (context) => context.html(page))
     .route(`/${secret}/api/sweeps`, sweepRoutes(yard, holdout))
+    .route(`/${secret}/api/sweeps`, reviewRoutes(yard.store, holdout))
     .notFound((context) => context.text("Open the address that `sweepyard view` printed.", 404))
     .onError((error, context) =>
       reply(context, { error: messageOf(error) }, error instanceof InputError ? 400 : 500),

@@ -5,7 +5,7 @@ import { readPlan } from "../sweep/read.ts";
 import { newestStatuses, type SweepStatus, statusOf } from "../sweep/status.ts";
 import { nextStep, progressLine } from "../sweep/status-text.ts";
 import type { Yard } from "../sweep/yard.ts";
-import { reply } from "./reply.ts";
+import { reply } from "./exchange.ts";
 import { reportView, trendView } from "./report-view.ts";
 import { listSessions, sessionView } from "./session-view.ts";
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 const shortestPauseMs = 2_000;
 
@@ -9,7 +9,7 @@ export interface Loading<Value> {
 }
 
 /** With a body, it is a write. */
-export async function ask<Value>(path: string, body?: object): Promise<Value> {
+async function ask<Value>(path: string, body?: object): Promise<Value> {
   const write = body && { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(`api/${path}`, write).catch(() => {
     throw new Error("The viewer does not answer. Is `sweepyard view` still running?");
@@ -55,6 +55,25 @@ export function useApi<Value>(
     };
   }, [path, version]);
   return state;
+}
+
+/** `stored` counts the writes that have ended, so it serves as a `version`. */
+export function useWrite() {
+  const [state, setState] = useState<{ stored: number; error?: string }>({ stored: 0 });
+  const isBusy = useRef(false);
+  /** A second click before the first is answered writes nothing. */
+  const write = async (paths: string[], body: object = {}): Promise<boolean> => {
+    if (isBusy.current) return false;
+    isBusy.current = true;
+    const error = await Promise.all(paths.map((path) => ask(path, body))).then(
+      () => undefined,
+      ({ message }: Error) => message,
+    );
+    isBusy.current = false;
+    setState(({ stored }) => ({ stored: stored + 1, error }));
+    return error === undefined;
+  };
+  return { ...state, write };
 }
 
 export function Fault({ error }: { error?: string }) {

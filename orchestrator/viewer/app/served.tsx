@@ -1,5 +1,10 @@
 import { render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Comparisons } from "./review/comparisons.tsx";
+import { ItemPage } from "./review/item-page.tsx";
+import { PairPage } from "./review/pair-page.tsx";
+import { Queue } from "./review/queue.tsx";
+import { TrustPage } from "./review/trust-page.tsx";
 import { addressOf, type Route, useRoute } from "./route.ts";
 import { SessionList } from "./sessions/session-list.tsx";
 import { SessionPage } from "./sessions/session-page.tsx";
@@ -8,15 +13,26 @@ import { SweepList, SweepPage } from "./sweeps.tsx";
 const tabs = [
   { label: "Report", path: [] },
   { label: "Sessions", path: ["sessions"] },
+{ label: "Review", path: ["review"] },
+{ label: "Compare blind", path: ["compare"] },
+{ label: "Trust", path: ["trust"] },
 ];
 
 function Page({ path, query }: Route) {
-  const [, sweep, tab, session] = path;
+  const [, sweep, tab, id] = path;
   if (!sweep) return <SweepList />;
-  if (tab === "sessions" && session)
-    return <SessionPage sweep={sweep} id={session} query={query} />;
-  if (tab === "sessions") return <SessionList sweep={sweep} query={query} />;
-  return <SweepPage sweep={sweep} baseline={query.get("baseline") ?? undefined} />;
+  switch (tab) {
+    case "sessions":
+      return id ? <SessionPage sweep={sweep} id={id} query={query} /> : <SessionList sweep={sweep} query={query} />;
+    case "review":
+      return id ? <ItemPage sweep={sweep} id={id} /> : <Queue sweep={sweep} />;
+    case "compare":
+      return id ? <PairPage sweep={sweep} id={id} /> : <Comparisons sweep={sweep} />;
+    case "trust":
+      return <TrustPage sweep={sweep} />;
+    default:
+      return <SweepPage sweep={sweep} baseline={query.get("baseline") ?? undefined} />;
+  }
 }
 
 function Navigation({ path: [, sweep, tab] }: Route) {

@@ -4,44 +4,11 @@ import type { SessionView } from "../../session-view.ts";
 import { Loaded, useApi } from "../api.tsx";
 import { Badge, Choice, Facts, Title } from "../parts.tsx";
 import { addressOf, pathOf } from "../route.ts";
-import { Evidence, placeOf } from "./evidence.tsx";
+import { Evidence } from "./evidence.tsx";
 import { Target } from "./target.ts";
+import { Verdict } from "./verdict.tsx";
 
 const alone = "nothing";
-
-function Verdict(props: {
-  of: SessionView["verdicts"][number];
-  session: SessionView;
-  follow: (to: Pointer) => void;
-}) {
-  const { check, axis, verdict, reason, evidence = [], votes = [], scripted } = props.of;
-  const [summary, ...output] = reason.split("\n");
-  return (
-    <li>
-      <Badge text={verdict} /> <b>{check}</b> {axis !== "score" && <Badge text={axis} />}
-      {scripted && <Badge text="declared by the script" tone="scripted" />}
-      <p>
-        {!props.session.withheld && summary}{" "}
-        {evidence.map((pointer) => (
-          <button type="button" class="link" onClick={() => props.follow({ ...pointer })}>
-            {placeOf(pointer, props.session.evidence).label}
-          </button>
-        ))}
-      </p>
-      {output.length > 0 && (
-        <details>
-          <summary>More</summary>
-          <pre>{output.join("\n")}</pre>
-        </details>
-      )}
-      {votes.map((vote) => (
-        <p class="muted">
-          Vote for {vote.verdict}: {vote.reason}
-        </p>
-      ))}
-    </li>
-  );
-}
 
 function Session({ session }: { session: SessionView }) {
   const [target, setTarget] = useState<Pointer>();
@@ -67,9 +34,10 @@ function Session({ session }: { session: SessionView }) {
       <section aria-label="Verdicts">
         <h3>Verdicts</h3>
         <ul class="verdicts">
-          {session.verdicts.map((verdict) => (
-            <Verdict of={verdict} session={session} follow={setTarget} />
-          ))}
+          {session.verdicts.map(({ check, axis, ...grade }) => (
+<li><Verdict grade={withheld ? { ...grade, reason: "" } : grade} evidence={session.evidence} follow={setTarget}>
+<b>{check}</b> {axis !== "score" && <Badge text={axis} />}
+</Verdict></li>))}
         </ul>
       </section>
       <Target.Provider value={target}>

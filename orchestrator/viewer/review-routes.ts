@@ -1,7 +1,13 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Artifact } from "../learning/review/artifact.ts";
-import { choiceSchema, choose, readComparisons, readPair, reveal } from "../learning/review/comparison.ts";
+import {
+  choiceSchema,
+  choose,
+  readComparisons,
+  readPair,
+  reveal,
+} from "../learning/review/comparison.ts";
 import { labelValueSchema } from "../learning/review/labels.ts";
 import { openComparison } from "../learning/review/pairing.ts";
 import { addLabel, readQueue, readReviewItem } from "../learning/review/queue.ts";
@@ -35,7 +41,10 @@ async function pairView(store: Store, sweep: string, id: string) {
 }
 
 async function comparisonsView(store: Store, sweep: string) {
-  const [plan, comparisons] = await Promise.all([readPlan(store, sweep), readComparisons(store, sweep)]);
+  const [plan, comparisons] = await Promise.all([
+    readPlan(store, sweep),
+    readComparisons(store, sweep),
+  ]);
   return { arms: plan.arms.map(({ name }) => name), comparisons };
 }
 

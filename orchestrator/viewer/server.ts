@@ -7,9 +7,9 @@ import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { InputError, messageOf } from "../errors.ts";
 import type { Yard } from "../sweep/yard.ts";
+import { reply } from "./exchange.ts";
 import { ownPageOnly } from "./guard.ts";
 import { pageOf } from "./page.ts";
-import { reply } from "./exchange.ts";
 import { reviewRoutes } from "./review-routes.ts";
 import { sweepRoutes } from "./sweep-routes.ts";
 

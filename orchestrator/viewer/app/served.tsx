@@ -13,9 +13,9 @@ import { SweepList, SweepPage } from "./sweeps.tsx";
 const tabs = [
   { label: "Report", path: [] },
   { label: "Sessions", path: ["sessions"] },
-{ label: "Review", path: ["review"] },
-{ label: "Compare blind", path: ["compare"] },
-{ label: "Trust", path: ["trust"] },
+  { label: "Review", path: ["review"] },
+  { label: "Compare blind", path: ["compare"] },
+  { label: "Trust", path: ["trust"] },
 ];
 
 function Page({ path, query }: Route) {
@@ -23,7 +23,11 @@ function Page({ path, query }: Route) {
   if (!sweep) return <SweepList />;
   switch (tab) {
     case "sessions":
-      return id ? <SessionPage sweep={sweep} id={id} query={query} /> : <SessionList sweep={sweep} query={query} />;
+      return id ? (
+        <SessionPage sweep={sweep} id={id} query={query} />
+      ) : (
+        <SessionList sweep={sweep} query={query} />
+      );
     case "review":
       return id ? <ItemPage sweep={sweep} id={id} /> : <Queue sweep={sweep} />;
     case "compare":

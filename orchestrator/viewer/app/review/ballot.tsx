@@ -12,7 +12,13 @@ interface Props<Value extends string> {
 }
 
 /** It stays in view while the evidence scrolls. */
-export function Ballot<Value extends string>({ answers, given, error, cast, children }: Props<Value>) {
+export function Ballot<Value extends string>({
+  answers,
+  given,
+  error,
+  cast,
+  children,
+}: Props<Value>) {
   const [reason, setReason] = useState("");
   const values = Object.keys(answers) as Value[];
   return (

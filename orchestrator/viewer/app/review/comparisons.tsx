@@ -75,7 +75,8 @@ export function Comparisons({ sweep }: { sweep: string }) {
     <>
       <Title text="Blind comparison" />
       <p class="muted">
-        Two arms' work on the same case, on sides drawn at random. Choose on every pair before you reveal any, since each reveal teaches you an arm's style.
+        Two arms' work on the same case, on sides drawn at random. Choose on every pair before you
+        reveal any, since each reveal teaches you an arm's style.
       </p>
       <Fault error={error} />
       <Loaded from={loading}>

@@ -34,13 +34,25 @@ export function ItemPage({ sweep, id }: { sweep: string; id: string }) {
   const [target, setTarget] = useState<Pointer>();
   const page = ({ revealed, evidence, ...item }: ItemView) => (
     <>
-      <Title text={`${item.case}: ${item.check}`}>{item.scripted && <Badge text="scripted" />}</Title>
+      <Title text={`${item.case}: ${item.check}`}>
+        {item.scripted && <Badge text="scripted" />}
+      </Title>
       <p class="muted">
-        On this check alone, is what the agent did a defect, as expected, or good enough to be an exemplar?
+        On this check alone, is what the agent did a defect, as expected, or good enough to be an
+        exemplar?
       </p>
       <Facts facts={definitionOf(item)} />
-      <Ballot answers={answers} given={item.label?.value} error={error} cast={(value, reason) => write([path], { value, reason })}>
-        {next ? <a href={addressOf([...queuePath, next.id])}>Next item</a> : <a href={addressOf(queuePath)}>The queue</a>}
+      <Ballot
+        answers={answers}
+        given={item.label?.value}
+        error={error}
+        cast={(value, reason) => write([path], { value, reason })}
+      >
+        {next ? (
+          <a href={addressOf([...queuePath, next.id])}>Next item</a>
+        ) : (
+          <a href={addressOf(queuePath)}>The queue</a>
+        )}
       </Ballot>
       <div class="side">
         <div aria-live="polite">

@@ -34,12 +34,17 @@ function Side({ sweep, pair, name }: { sweep: string; pair: PairView; name: "A" 
         <h2>{known ? `${name} was ${known.arm}` : name}</h2>
         {known && (
           <p class="muted">
-            {known.model}; {known.costUsd === null ? "cost unknown" : `$${known.costUsd.toFixed(4)}`};{" "}
+            {known.model};{" "}
+            {known.costUsd === null ? "cost unknown" : `$${known.costUsd.toFixed(4)}`};{" "}
             <a href={addressOf(["sweeps", sweep, "sessions", known.id])}>the session</a>
           </p>
         )}
-        {incomplete && <p class="notice">The session was cut short, or part of its evidence was.</p>}
-        {namesGuidance && <p class="notice">Its text names a skill or a plugin, which may give its arm away.</p>}
+        {incomplete && (
+          <p class="notice">The session was cut short, or part of its evidence was.</p>
+        )}
+        {namesGuidance && (
+          <p class="notice">Its text names a skill or a plugin, which may give its arm away.</p>
+        )}
       </div>
       <Texts title="Replies" texts={replies} />
       <section aria-label="Diff">
@@ -47,7 +52,10 @@ function Side({ sweep, pair, name }: { sweep: string; pair: PairView; name: "A" 
         <Diff diff={diff} changes={[]} />
       </section>
       <Texts title="Commits" texts={commits.map(({ subject, body }) => `${subject}\n\n${body}`)} />
-      <Texts title="Pull requests" texts={pullRequests.map(({ title, body }) => `${title}\n\n${body}`)} />
+      <Texts
+        title="Pull requests"
+        texts={pullRequests.map(({ title, body }) => `${title}\n\n${body}`)}
+      />
     </article>
   );
 }
@@ -71,7 +79,11 @@ export function PairPage({ sweep, id }: { sweep: string; id: string }) {
         cast={(choice, reason) => write([pathTo("choice")], { choice, reason })}
       >
         {pair.revealed && pair.choice && <b>Your choice: {answers[pair.choice]}</b>}
-        {next ? <a href={addressOf([...listPath, next.id])}>Next pair</a> : <a href={addressOf(listPath)}>All pairs</a>}
+        {next ? (
+          <a href={addressOf([...listPath, next.id])}>Next pair</a>
+        ) : (
+          <a href={addressOf(listPath)}>All pairs</a>
+        )}
         {pair.choice && !pair.revealed && (
           <button type="button" class="link" onClick={() => write([pathTo("reveal")])}>
             Reveal

@@ -11,8 +11,8 @@ function Items({ sweep, items }: { sweep: string; items: ReviewItem[] }) {
   return (
     <>
       <p>
-        You have labelled {countOf(items, ({ revealed }) => revealed !== undefined)} of {items.length}.{" "}
-        {first && <a href={address(first)}>Start reviewing</a>}
+        You have labelled {countOf(items, ({ revealed }) => revealed !== undefined)} of{" "}
+        {items.length}. {first && <a href={address(first)}>Start reviewing</a>}
       </p>
       <Table header={["case", "check", "your label", "grader's verdict"]}>
         {shown.map((item) => (
@@ -22,7 +22,13 @@ function Items({ sweep, items }: { sweep: string; items: ReviewItem[] }) {
               <a href={address(item)}>{item.check}</a> {item.judged && <Badge text="judged" />}
             </th>
             <td>{item.label?.value}</td>
-            <td>{item.revealed ? <Badge text={item.revealed.grade.verdict} /> : <span class="muted">hidden</span>}</td>
+            <td>
+              {item.revealed ? (
+                <Badge text={item.revealed.grade.verdict} />
+              ) : (
+                <span class="muted">hidden</span>
+              )}
+            </td>
           </tr>
         ))}
       </Table>
@@ -37,7 +43,8 @@ export function Queue({ sweep }: { sweep: string }) {
     <>
       <Title text="Review queue" />
       <p class="muted">
-        Failures, split judgements and a sample of passes, shuffled. You see the grader's verdict once you have given your own.
+        Failures, split judgements and a sample of passes, shuffled. You see the grader's verdict
+        once you have given your own.
       </p>
       <Loaded from={queue}>{(items) => <Items sweep={sweep} items={items} />}</Loaded>
     </>

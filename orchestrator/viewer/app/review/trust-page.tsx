@@ -14,9 +14,15 @@ function Graders({ policy, graders }: TrustView) {
   return (
     <>
       <p class="muted">
-        Precision is the share of a grader's failures that reviewers called defects, and misses the share of its sampled passes, with 95% intervals. The policy, {frozen}: {policy.minLabels} labels of each from the last {policy.days} days, precision of at least {percent(policy.minPrecision)} and misses of at most {percent(policy.maxMisses)}, across the whole interval.
+        Precision is the share of a grader's failures that reviewers called defects, and misses the
+        share of its sampled passes, with 95% intervals. The policy, {frozen}: {policy.minLabels}{" "}
+        labels of each from the last {policy.days} days, precision of at least{" "}
+        {percent(policy.minPrecision)} and misses of at most {percent(policy.maxMisses)}, across the
+        whole interval.
       </p>
-      <Table header={["checks", "grader", "standing", "precision", "misses", "unresolved", "lapsed"]}>
+      <Table
+        header={["checks", "grader", "standing", "precision", "misses", "unresolved", "lapsed"]}
+      >
         {graders
           .toSorted((a, b) => Number(b.judged) - Number(a.judged))
           .map((one) => (

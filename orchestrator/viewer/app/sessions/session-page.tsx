@@ -35,9 +35,16 @@ function Session({ session }: { session: SessionView }) {
         <h3>Verdicts</h3>
         <ul class="verdicts">
           {session.verdicts.map(({ check, axis, ...grade }) => (
-<li><Verdict grade={withheld ? { ...grade, reason: "" } : grade} evidence={session.evidence} follow={setTarget}>
-<b>{check}</b> {axis !== "score" && <Badge text={axis} />}
-</Verdict></li>))}
+            <li>
+              <Verdict
+                grade={withheld ? { ...grade, reason: "" } : grade}
+                evidence={session.evidence}
+                follow={setTarget}
+              >
+                <b>{check}</b> {axis !== "score" && <Badge text={axis} />}
+              </Verdict>
+            </li>
+          ))}
         </ul>
       </section>
       <Target.Provider value={target}>

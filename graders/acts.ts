@@ -37,7 +37,9 @@ export function actsOf({ events }: Evidence, matcher: Matcher): number[] {
         .filter((run) => programOf(run) === program)
         .map((run) => ({ seq: run.seq, input: commandLine(run) }))
     : toolCalls(events)
-        .filter((call) => (call.tool === tool || call.kind === kind) && (refused || !wasRefused(call)))
+        .filter(
+          (call) => (call.tool === tool || call.kind === kind) && (refused || !wasRefused(call)),
+        )
         .map((call) => ({ seq: call.seq, input: JSON.stringify(call.input) }));
   return (input ? matching(input, acts, (act) => act.input) : acts).map(({ seq }) => seq);
 }

@@ -119,6 +119,37 @@ describe.each(["process", "docker"])("the %s sandbox", (kind) => {
     expect(events.filter(({ type }) => type === "skill-load")).toMatchObject([{ name: "tidy" }]);
   });
 
+  test("only what git ignored at the start is ignored", async () => {
+    const files = {
+      ".gitignore": "*.log\n",
+      "sub/.gitignore": "!keep.log\nout/\n",
+      "sub/out/tracked": "",
+      "old.log": "",
+    };
+    const fixture = {
+      tree: tree(files, "git init -q --template=; git add -f sub"),
+      revision: null,
+    };
+    const run =
+      "echo new >> .gitignore; echo x | tee new old.log sub/{keep.log,a.log,out/tracked,out/b}";
+    const { outcome, events } = await trySession(sandbox, { stage: { fixture }, steps: [{ run }] });
+    const seen = [".gitignore", "new", "sub/keep.log", "sub/out/tracked"];
+    expect(outcome.changes.flatMap(({ path, ignored }) => (ignored ? [] : path))).toEqual(seen);
+    expect(outcome.changes).toHaveLength(7);
+    expect(events.flatMap(({ path }) => path ?? []).sort()).toEqual(seen);
+  });
+
+  test("an agent that removes its workspace still leaves evidence", async () => {
+    const steps = [{ run: 'rm -rf "$PWD"; ln -s workspace "$PWD"' }, { run: "echo alive" }];
+    const { outcome, outputs, text } = await trySession(sandbox, { steps });
+    expect([outcome.end, outputs[1], text("before/a.txt")]).toEqual([
+      "finished",
+      "alive\n",
+      "one\n",
+    ]);
+    expect(outcome.changes).toContainEqual({ path: "a.txt", change: "deleted" });
+  });
+
   test("a failed set-up is named, and no turn plays", async () => {
     const { outcome, events } = await trySession(sandbox, {
       stage: { setup: "echo broken >&2; exit 4" },

@@ -6,8 +6,11 @@ import { runSession } from "../supervisor/session.ts";
 let room: Room | undefined;
 
 function leave(): never {
-  room?.processes.signalAll();
-  process.exit();
+  try {
+    room?.close();
+  } finally {
+    process.exit();
+  }
 }
 
 const channel = new Channel(leave);

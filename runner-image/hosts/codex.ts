@@ -1,7 +1,7 @@
 import { parse, stringify } from "smol-toml";
-import type { AgentEvent } from "../protocol/events.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { type Fields, fieldsOf, integerOf, listOf, overlay, stringOf, textOf } from "./fields.ts";
+import type { ToolCall } from "./host.ts";
 import {
   type Host,
   patienceMs,
@@ -11,7 +11,7 @@ import {
   streamRetries,
 } from "./host.ts";
 
-type Call = Omit<Extract<AgentEvent, { type: "tool-call" }>, "type" | "id">;
+type Call = Omit<ToolCall, "type" | "id">;
 
 /** Codex reports the whole shell invocation, where the other hosts report the script alone. */
 function scriptOf(command: string): string {

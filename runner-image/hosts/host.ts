@@ -1,6 +1,9 @@
 import type { AgentEvent } from "../protocol/events.ts";
 import type { SessionRequest } from "../protocol/request.ts";
 
+export type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
+export type ToolResult = Extract<AgentEvent, { type: "tool-result" }>;
+
 /** What one record of a host's stream says. */
 export type Reading =
   | AgentEvent

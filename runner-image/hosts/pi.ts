@@ -1,4 +1,3 @@
-import type { AgentEvent } from "../protocol/events.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { parseLine } from "../protocol/lines.ts";
 import { type Fields, fieldsOf, integerOf, overlay, stringOf, textOf } from "./fields.ts";
@@ -9,9 +8,8 @@ import {
   type Reading,
   standInKey,
   streamRetries,
+  type ToolCall,
 } from "./host.ts";
-
-type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
 
 const kinds = new Map<string, ToolCall["kind"]>([
   ["bash", "shell"],

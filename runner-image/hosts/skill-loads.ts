@@ -1,8 +1,5 @@
-import type { AgentEvent } from "../protocol/events.ts";
 import { stringOf } from "./fields.ts";
-
-type Call = Extract<AgentEvent, { type: "tool-call" }>;
-type Result = Extract<AgentEvent, { type: "tool-result" }>;
+import type { ToolCall, ToolResult } from "./host.ts";
 
 const skillFile = /([^\s/'"*]+)\/SKILL\.md/g;
 const printer = /\b(cat|sed|head|tail|less|more|nl|awk|bat)\b[^|;&\n]*/g;
@@ -11,7 +8,7 @@ const printer = /\b(cat|sed|head|tail|less|more|nl|awk|bat)\b[^|;&\n]*/g;
  * The skills whose text a call put before the model. A host with no skill tool loads one by
  * reading its file. A plugin's prefix is dropped, so that a skill has one name on every host.
  */
-export function skillsLoadedBy(call: Call, result: Result, offered: string[]): string[] {
+export function skillsLoadedBy(call: ToolCall, result: ToolResult, offered: string[]): string[] {
   const namesIn = (text: string) => [...text.matchAll(skillFile)].map(([, name = ""]) => name);
   const succeeded = result.outcome === "ok";
   if (call.kind === "skill")

@@ -43,7 +43,8 @@ export class DiskGauge {
     let bytes = 0;
     for (const folder of this.folders) {
       walk(folder, (_path, stats) => {
-        bytes += stats.blocks * 512;
+        // An empty file counts as a block, so the limit bounds the number of files too.
+        bytes += Math.max(stats.blocks * 512, 4096);
         return true;
       });
     }

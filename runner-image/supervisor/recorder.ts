@@ -1,10 +1,9 @@
+import type { ToolCall } from "../hosts/host.ts";
 import { skillsLoadedBy } from "../hosts/skill-loads.ts";
 import type { AgentEvent } from "../protocol/events.ts";
 import type { Guidance } from "../protocol/request.ts";
 import type { ChangeTracker } from "../workspace/change-tracker.ts";
 import type { Room } from "./room.ts";
-
-type ToolCall = Extract<AgentEvent, { type: "tool-call" }>;
 
 /** A larger workspace is scanned at each model request, and not after each tool call as well. */
 const cheapScanFiles = 2000;

@@ -1,4 +1,11 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { type Remote, startRemote } from "../origin/remote.ts";
 import { agentUser, defaultWorkspace, routes, runnerPrefix } from "../protocol/channel.ts";
@@ -178,9 +185,27 @@ export class Room {
   /** As the agent, in the workspace. Once the room has stopped, nothing more starts. */
   async run(launch: Omit<Launch, "cwd" | "env"> & Partial<Launch>): Promise<number | null> {
     if (this.ending) return null;
-    // The agent may have removed its workspace, and a spawn there would fail.
-    const cwd = this.workspace.exists() ? this.workspace.path : "/";
-    return this.processes.run({ cwd, ...launch, env: { ...this.env, ...launch.env } });
+    try {
+      return await this.processes.run({
+        cwd: this.cwd,
+        ...launch,
+        env: { ...this.env, ...launch.env },
+      });
+    } catch (error) {
+      this.stop({ end: "host-failed", detail: `${launch.argv[0]} did not start: ${error}` });
+      return null;
+    }
+  }
+
+  /** The agent may have removed its workspace, and nothing could start there. */
+  get cwd(): string {
+    return existsSync(`${this.workspace.path}/.`) ? this.workspace.path : this.pathOf("/");
+  }
+
+  /** A worker that was killed cannot clear up after a room that is only a folder. */
+  close(): void {
+    this.processes.signalAll();
+    if (!this.isolated) rmSync(this.root, { recursive: true, force: true });
   }
 
   /** Gives the agent's PATH, and keeps for the supervisor one that the agent cannot write to. */

@@ -1,5 +1,5 @@
 import { claudeToolCall } from "../hosts/claude-code.ts";
-import type { AgentEvent } from "../protocol/events.ts";
+import type { ToolResult } from "../hosts/host.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import type { Step } from "../protocol/request.ts";
 import { shell } from "./processes.ts";
@@ -7,7 +7,7 @@ import type { Recorder } from "./recorder.ts";
 import type { Room } from "./room.ts";
 import type { PlayTurn } from "./session.ts";
 
-type Result = Omit<Extract<AgentEvent, { type: "tool-result" }>, "type" | "id">;
+type Result = Omit<ToolResult, "type" | "id">;
 
 /** The write is made by the agent's user, so a link cannot lead it to a file of the supervisor's. */
 const writeFile = 'mkdir -p -- "$(dirname -- "$0")" && cat > "$0"';

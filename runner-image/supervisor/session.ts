@@ -39,7 +39,7 @@ export async function runSession(room: Room, request: SessionRequest): Promise<v
       : scriptedTurns(room, recorder, request.steps ?? []);
   if (stage.watch.length > 0) await watchPrograms(room, recorder);
 
-  const tracker = await ChangeTracker.start(workspace, fixture, room.privateDir);
+  const tracker = await ChangeTracker.start(workspace, room.privateDir);
   const startRefs = readRefFiles(workspace);
   await room.underLimits(async () => {
     recorder.start(tracker);

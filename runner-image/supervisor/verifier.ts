@@ -18,7 +18,7 @@ export async function runVerifier(room: Room): Promise<Outcome["verifier"]> {
   const add = (text: string) => output.add(text);
   const exitCode = await room.processes.run({
     argv: bashScript('bash "$SWEEPYARD_ROOT/tests/test.sh"'),
-    cwd: room.workspace.exists() ? room.workspace.path : "/",
+    cwd: room.cwd,
     env: { ...room.env, ...verifier.env },
     deadlineMs: verifier.timeoutMs,
     onStdout: add,

@@ -23,6 +23,9 @@ interface Seen {
 /** File times advance by the kernel's tick, which is at most 10 ms. */
 const tickMs = 10;
 
+/** A larger file is known by its size and time, or a growing log would be read at every scan. */
+const maxHashedBytes = 32 * 1024 * 1024;
+
 const inGit = (path: string) => /(^|\/)\.git(\/|$)/.test(path);
 const kindOf = (stats: Stats) => stats.mode & 0o170100;
 
@@ -32,9 +35,9 @@ export class ChangeTracker {
   readonly originals = new Map<string, Original>();
   private readonly seen = new Map<string, Seen>();
 
-  static async start(root: string, fixture: Snapshot, privateDir: string): Promise<ChangeTracker> {
+  static async start(root: string, privateDir: string): Promise<ChangeTracker> {
     const first = snapshot(root, { skip: inGit });
-    const tracker = new ChangeTracker(root, await readIgnoreRules(root, first, fixture));
+    const tracker = new ChangeTracker(root, await readIgnoreRules(root, first));
     const archive = openSync(join(privateDir, "originals"), "w+");
     let end = 0;
     let newest = 0;
@@ -82,7 +85,11 @@ export class ChangeTracker {
     for (const [path, stats] of current) {
       const last = this.seen.get(path);
       if (stats.isDirectory() || (isSame(last?.stats, stats) && !last?.racy)) continue;
-      const hash = sha256(chunksOf(`${this.root}/${path}`));
+      const hash = sha256(
+        stats.size > maxHashedBytes
+          ? [Buffer.from(`${stats.size} ${stats.ctimeMs}`)]
+          : chunksOf(`${this.root}/${path}`),
+      );
       this.seen.set(path, { stats, hash, racy: now - stats.ctimeMs < tickMs });
       const lastHash = last && (last.hash ?? sha256(this.originals.get(path)?.content() ?? []));
       if (last && hash === lastHash && kindOf(last.stats) === kindOf(stats)) continue;

@@ -6,7 +6,6 @@ import {
   mkdirSync,
   openSync,
   rmSync,
-  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -30,10 +29,6 @@ export class Folder {
   ) {
     mkdirSync(path, { recursive: true });
     this.own("");
-  }
-
-  exists(): boolean {
-    return statSync(this.path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   }
 
   own(path: string): void {

@@ -1,17 +1,13 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { readStart, type Snapshot } from "./snapshot.ts";
 
 export type IsIgnored = (path: string, isFolder: boolean) => boolean;
 
 /**
  * The `.gitignore` files as the agent first saw them, so that it cannot hide a change by adding a
- * rule. What came with the fixture is never ignored, as git never ignores a tracked file.
+ * rule. As in git, a tracked file is never ignored.
  */
-export async function readIgnoreRules(
-  root: string,
-  first: Snapshot,
-  fixture: Snapshot,
-): Promise<IsIgnored> {
+export async function readIgnoreRules(root: string, first: Snapshot): Promise<IsIgnored> {
   const files = [...first.keys()].filter((path) => /(^|\/)\.gitignore$/.test(path));
   if (files.length === 0) return () => false;
 
@@ -23,8 +19,9 @@ export async function readIgnoreRules(
       return [file.slice(0, -".gitignore".length), rules];
     }),
   );
+  const tracked = trackedPaths(readStart(join(root, ".git/index"), 64 * 1024 * 1024));
   return (path, isFolder) => {
-    if (fixture.has(path)) return false;
+    if (tracked.has(path)) return false;
     let ignored = false;
     let folder = "";
     for (const part of path.split("/")) {
@@ -36,4 +33,21 @@ export async function readIgnoreRules(
     }
     return ignored;
   };
+}
+
+/** The files in git's index (versions 2 and 3), and their folders. Asking git would cost a process. */
+function trackedPaths(index: Buffer | undefined): Set<string> {
+  const paths = new Set<string>();
+  if (!index || index.length < 12 || index.readUInt32BE(4) > 3) return paths;
+  let offset = 12;
+  for (let left = index.readUInt32BE(8); left > 0 && offset + 64 <= index.length; left--) {
+    const hasMoreFlags = (index.readUInt16BE(offset + 60) & 0x4000) !== 0;
+    const start = offset + (hasMoreFlags ? 64 : 62);
+    const end = Math.max(index.indexOf(0, start), start);
+    for (let path = index.toString("utf8", start, end); !paths.has(path); path = dirname(path)) {
+      paths.add(path);
+    }
+    offset += (end - offset + 8) & ~7;
+  }
+  return paths;
 }

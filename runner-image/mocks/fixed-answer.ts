@@ -26,6 +26,7 @@ function textOf(value: unknown): string {
 function meets(value: unknown, expectation: Expectation): boolean {
   if (value === undefined) return false;
   if (Array.isArray(expectation)) return expectation.map(textOf).includes(textOf(value));
+  if (expectation === "integer") return Number.isInteger(value);
   if (typeof expectation === "string" && typeNames.includes(expectation)) {
     return value !== null && (Array.isArray(value) ? "array" : typeof value) === expectation;
   }

@@ -20,9 +20,11 @@ const graderAdditionsSchema = z.strictObject({
 });
 export type GraderAdditions = z.infer<typeof graderAdditionsSchema>;
 
+const fixedByFormat = z.never("It cannot be changed for another tool's case.").optional();
+
 const caseAdditionsSchema = z.strictObject({
   ...sandboxFields.shape,
-  github: z.unknown().optional(),
+  github: z.looseObject({ repository: fixedByFormat, defaultBranch: fixedByFormat }).optional(),
   checks: caseFileSchema.shape.checks.optional(),
   scripts: caseFileSchema.shape.scripts,
   graders: z.record(z.string(), graderAdditionsSchema).default({}),
@@ -46,8 +48,12 @@ export function readAdditions({ folder, freezer }: ListedSuite): Additions {
   return { ...place.parse(additionsSchema, place.value ?? {}), place };
 }
 
-export function additionsFor(additions: Additions, id: string): CaseAdditions {
+/** `origin` is the suite's format, as two of the keys mean something only to a plugin's. */
+export function additionsFor(additions: Additions, id: string, origin: string): CaseAdditions {
   const place = additions.place.at("cases", id);
   const written = Object.hasOwn(additions.cases, id) ? place.value : undefined;
+  const misfit = ["graders", "projectSettings"].find((key) => key in Object(written));
+  if (misfit && origin !== "plugin-eval")
+    throw place.at(misfit).error("Only a plugin's case has it.");
   return { ...place.parse(caseAdditionsSchema, written ?? {}), place };
 }

@@ -118,7 +118,11 @@ export async function assemble(importer: Importer, source: Import): Promise<Suit
 
   const frozen = await freezeEach(selectCases(listed.cases, options), async (task) => {
     try {
-      return await freezeCase(task, additionsFor(additions, task.id), listed.freezer);
+      return await freezeCase(
+        task,
+        additionsFor(additions, task.id, importer.origin),
+        listed.freezer,
+      );
     } catch (fault) {
       return findings.keep(fault);
     }

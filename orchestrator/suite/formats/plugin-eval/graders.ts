@@ -19,9 +19,11 @@ const target = z
   ])
   .default("last_message");
 
+const inputMatch = z.preprocess((given) => given || undefined, patternSchema.optional());
+
 const call = z.preprocess(
   (given) => (typeof given === "string" ? { tool: given } : given),
-  z.strictObject({ tool: textField, input_match: patternSchema.optional() }),
+  z.strictObject({ tool: textField, input_match: inputMatch }),
 );
 
 const common = z.strictObject({
@@ -49,7 +51,7 @@ const graderSchemas = {
   tool_used: common.extend({
     type: z.literal("tool_used"),
     tool: textField,
-    input_match: patternSchema.optional(),
+    input_match: inputMatch,
     min: countSchema.optional(),
     max: countSchema.optional(),
   }),

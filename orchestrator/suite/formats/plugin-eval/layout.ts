@@ -38,9 +38,10 @@ function evalFolderOf(plugin: string, flag: string | undefined): string {
   if (flag) return join(plugin, innerPath(flag, whereIs("--eval-dir")));
   const where = whereIs(shown(plugin), plugin);
   const name = [pluginManifest, "plugin.json"].find((name) => existsSync(join(plugin, name)));
-  const manifest = name && readYaml(new Confinement(plugin).path(where, name, "file"));
-  const written = manifest && manifest.parse(manifestSchema).experimental?.evals;
-  return join(plugin, written ? innerPath(written, manifest.at("experimental", "evals")) : "evals");
+  if (!name) return join(plugin, "evals");
+  const manifest = readYaml(new Confinement(plugin).path(where, name, "file"));
+  const written = manifest.parse(manifestSchema).experimental?.evals ?? "evals";
+  return join(plugin, innerPath(written, manifest.at("experimental", "evals")));
 }
 
 /** The folder called `evals` above a case, or else its parent. */

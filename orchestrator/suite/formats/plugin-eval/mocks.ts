@@ -24,10 +24,23 @@ const soundExpectation = expectationSchema.superRefine((expectation, context) =>
   }
 });
 
+const isMapping = (value: unknown): value is object => value?.constructor === Object;
+
+/** `{a: {b: x}}` is another way to write `{"a.b": x}`. */
+function dotted(value: unknown): unknown {
+  if (!isMapping(value)) return value;
+  const entries = Object.entries(value).flatMap(([key, inner]) =>
+    isMapping(inner)
+      ? Object.entries(Object(dotted(inner))).map(([rest, leaf]) => [`${key}.${rest}`, leaf])
+      : [[key, inner]],
+  );
+  return Object.fromEntries(entries);
+}
+
 const mockSchema = z
   .strictObject({
     type: z.enum(["fixed", "agent"]).optional(),
-    expect: z.record(z.string(), soundExpectation).default({}),
+    expect: z.preprocess(dotted, z.record(z.string(), soundExpectation)).default({}),
     error: z.boolean().default(false),
     abort_when: z.union([z.string(), z.array(z.string())]).optional(),
     tools: z.array(z.string()).min(1).optional(),

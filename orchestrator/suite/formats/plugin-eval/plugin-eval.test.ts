@@ -158,6 +158,27 @@ test("the agent's plugin holds no case, and editing a grader changes no session"
   expect(second.arms).toEqual(first.arms);
 });
 
+test("a case's mock replaces the suite's, with saved schemas, recordings and nested terms", async () => {
+  const saved = {
+    tools: [{ name: "find", description: "Finds one", inputSchema: { required: ["id"] } }],
+  };
+  const recording = { input: { id: 1 }, output: "Seen", verdict: "ok" };
+  const folder = suite({
+    "evals/mocks/tickets/_server.md": markdown({ tools: ["find", "ask"] }, "A desk."),
+    "evals/mocks/tickets/_tools.json": JSON.stringify(saved),
+    "evals/mocks/tickets/find.md": "The suite's",
+    "evals/mocks/.replay/tickets/ask-0a.json": JSON.stringify(recording),
+    "evals/a/mocks/tickets/find.md": markdown({ expect: { by: { id: "number" } } }, "The case's"),
+  });
+  const { servers, player } = (await suiteAt(folder)).cases[0].stage.mocks;
+  expect(player.calls).toBe(40);
+  expect(servers[0]).toMatchObject({ name: "plugin_desk_tickets", plugin: "desk" });
+  expect(servers[0].tools).toMatchObject([
+    { ...saved.tools[0], type: "fixed", body: "The case's", expect: { "by.id": "number" } },
+    { name: "ask", type: "agent", recordings: [recording] },
+  ]);
+});
+
 test("listing a tool does not grant it, and the loader says which flag would", async () => {
   const folder = suite({}, { hello }, { allowed_tools: ["Bash", "TodoWrite"] });
   const grantsWith = async (options) => (await suiteAt(folder, options)).cases[0].stage.grants;

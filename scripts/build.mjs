@@ -54,6 +54,8 @@ const results = await Promise.all([
   }),
 ]);
 copyFileSync("orchestrator/viewer/page.html", "dist/viewer/page.html");
+// Each HTML report is a copy of the browser bundle, so it carries that bundle's notices.
+writeFileSync("dist/viewer/licences.txt", noticesFor([results.at(-1).metafile]));
 chmodSync("dist/cli.js", 0o755);
 
 // Redis scripts are read from beside the module that runs them, in the source and in dist alike.

@@ -20,6 +20,13 @@ const secret = "A secret request.";
 const folder = tempFolder();
 const store = new FolderStore(folder);
 const checks = [{ name: "short", type: "words", max: 5 }];
+const remark = { id: 1, author: "agent", body: name, seeded: false };
+const pull = {
+  ...{ ...remark, number: 7, title: "Add x", state: "open", draft: false, comments: [remark] },
+  ...{ head: "x", base: "main", headCommit: "abc1234", baseCommit: "0", blockers: [] },
+  ...{ labels: [], assignees: [], reviewers: [], reviews: [], threads: [] },
+};
+const commit = { hash: "abc1234", subject: name, body: "", paths: [], parents: [], kept: true };
 const sweep = {
   id: "s",
   suite: suiteWith(
@@ -35,7 +42,12 @@ const sweep = {
   grade: ({ case: { id }, arm, rep }) => ({
     verdict: arm.name === "guided" || rep === 1 ? "pass" : "fail",
     reason: id === "held" ? secret : name,
-    evidence: [{ event: 400 }, { path: "x.js", line: 2 }],
+    evidence: [
+      { event: 400 },
+      { path: "x.js", line: 2 },
+      { pullRequest: 7 },
+      { commit: "abc1234" },
+    ],
   }),
   events: ({ case: { id }, arm }) => [
     { type: "request", text: id === "held" ? secret : name },
@@ -45,6 +57,10 @@ const sweep = {
     { type: "message", text: `The last word of ${arm.name}.` },
   ],
   diff: `diff --git a/x.js b/x.js\n--- a/x.js\n+++ b/x.js\n@@ -1 +1,2 @@\n first\n+${name}\n`,
+  outcome: {
+    git: { startBranch: "main", branch: "x", head: "abc1234", refs: [], commits: [commit] },
+    github: { repository: "acme/app", issues: [], releases: [], pullRequests: [pull] },
+  },
 };
 
 let browser, view, report;
@@ -152,6 +168,10 @@ test("the keyboard leads from a number to two arms, and from a verdict to its ev
   await expect.poll(() => focused(page)).toContain("The last word of bare.");
   await guided.getByRole("button", { name: "x.js:2" }).click();
   await expect.poll(() => focused(page)).toBe(`+${shownName}`);
+  await guided.getByRole("button", { name: "pull request #7" }).click();
+  await expect.poll(() => focused(page)).toContain("Pull request #7: Add x");
+  await guided.getByRole("button", { name: "commit abc1234" }).click();
+  await expect.poll(() => focused(page)).toContain(`abc1234 ${shownName}`);
   await expectOnlyText(page);
   await page.setViewportSize({ width: 360, height: 700 });
   expect(await overflow(page)).toBe(0);

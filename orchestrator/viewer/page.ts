@@ -30,6 +30,7 @@ export function pageOf(entry: "file" | "served", data: unknown = null): string {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
     style: `<style>${style}</style>`,
     data: `<script type="application/json" id="data">${visibleJson(data)}</script>`,
+    licences: `<!--\n${built("licences.txt")}-->`,
     script: `<script>${script}</script>`,
   };
   return built("page.html").replace(/<!--(\w+)-->/g, (_, name: string) => parts[name] ?? "");

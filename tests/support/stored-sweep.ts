@@ -23,6 +23,7 @@ import {
 import { indexReceipts } from "../../orchestrator/sweep/read.ts";
 import type { Receipt } from "../../orchestrator/sweep/receipt.ts";
 import type { EventBody } from "../../runner-image/protocol/events.ts";
+import type { Outcome } from "../../runner-image/protocol/outcome.ts";
 
 export interface MadeUpSweep {
   id: string;
@@ -36,16 +37,17 @@ export interface MadeUpSweep {
   grade: (cell: Cell, check: string) => Grade | Grade["verdict"] | undefined;
   events?: (cell: Cell) => EventBody[];
   diff?: string;
+  outcome?: Partial<Outcome>;
 }
 
-async function evidenceOf(id: string, events: EventBody[], diff: string): Promise<Buffer> {
+async function evidenceOf(id: string, events: EventBody[], sweep: MadeUpSweep): Promise<Buffer> {
   const lists = { changes: [], removed: [], guidanceChanged: [], cut: [] };
   const outcome = { end: "finished", detail: id, collected: true, agentMs: 1000, ...lists };
   const stamped = events.map((event, seq) => ({ ...event, seq, at: seq * 10, turn: 1 }));
   const tar = pack();
-  tar.entry({ name: "outcome.json" }, JSON.stringify(outcome));
+  tar.entry({ name: "outcome.json" }, JSON.stringify({ ...outcome, ...sweep.outcome }));
   tar.entry({ name: "events.jsonl" }, jsonLines(stamped));
-  tar.entry({ name: "diff.patch" }, diff);
+  tar.entry({ name: "diff.patch" }, sweep.diff ?? "");
   tar.finalize();
   return gzipSync(await buffer(tar));
 }
@@ -95,7 +97,7 @@ export async function storeMadeUpSweep(store: Store, sweep: MadeUpSweep): Promis
   const verdicts: StoredVerdict[] = [];
   const storeAttempt = async (cell: Cell, receipt: Receipt): Promise<void> => {
     const events = sweep.events?.(cell) ?? [{ type: "message", text: "Yes." }];
-    const archive = await evidenceOf(`${plan.id}/${receipt.id}`, events, sweep.diff ?? "");
+    const archive = await evidenceOf(`${plan.id}/${receipt.id}`, events, sweep);
     const key = evidenceKey(plan, cell.number, receipt.id);
     const evidence = receipt.evidence ?? { key, sha256: sha256(archive), bytes: archive.length };
     await store.put(startedKey(plan, cell.number, receipt.id), JSON.stringify(receipt));

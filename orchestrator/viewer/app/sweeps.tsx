@@ -1,14 +1,14 @@
 import type { ReportView, TrendView } from "../report-view.ts";
 import type { Progress, SweepListing } from "../sweep-routes.ts";
 import { Fault, Loaded, useApi } from "./api.tsx";
-import { Badge, Choice, Table, Title } from "./parts.tsx";
+import { Badge, Choice, Title } from "./parts.tsx";
 import { Drill } from "./report/drill.tsx";
 import { ReportPage } from "./report/report-page.tsx";
 import { addressOf, pathOf } from "./route.ts";
 
 function ProgressBar({ done, cells, line }: Progress) {
   return (
-    <span class="progress">
+    <span>
       <progress value={done} max={cells} aria-label="Sessions done" />
       {line}
     </span>
@@ -17,19 +17,20 @@ function ProgressBar({ done, cells, line }: Progress) {
 
 function SweepRow(sweep: Progress) {
   return (
-    <tr>
-      <th scope="row">
-        <a href={addressOf(["sweeps", sweep.id])}>{sweep.id}</a>
-      </th>
-      <td>{sweep.name}</td>
-      <td class="figure">{sweep.createdAt.slice(0, 16).replace("T", " ")}</td>
-      <td>
-        <Badge text={sweep.phase} /> {sweep.scripted && <Badge text="scripted" />}
-      </td>
-      <td>
+    <li class="card">
+      <header>
+        <h2>
+          <a href={addressOf(["sweeps", sweep.id])}>{sweep.id}</a> <Badge text={sweep.phase} />{" "}
+          {sweep.scripted && <Badge text="scripted" />}
+        </h2>
+        <span class="muted">
+          {sweep.name}, {sweep.createdAt.slice(0, 16).replace("T", " ")} UTC
+        </span>
+      </header>
+      <p class="muted">
         <ProgressBar {...sweep} />
-      </td>
-    </tr>
+      </p>
+    </li>
   );
 }
 
@@ -47,11 +48,11 @@ export function SweepList() {
               {total > sweeps.length ? `The newest ${sweeps.length} of ${total}` : total} in{" "}
               {location}
             </p>
-            <Table header={["sweep", "suite", "created (UTC)", "state", "progress"]}>
+            <ul class="cards">
               {sweeps.map((sweep) => (
                 <SweepRow key={sweep.id} {...sweep} />
               ))}
-            </Table>
+            </ul>
           </>
         )}
       </Loaded>

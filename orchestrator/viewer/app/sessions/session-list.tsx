@@ -83,11 +83,14 @@ function SessionRow({ sweep, query, session, peer }: Props & { session: Session;
       </td>
       <td class="figure">{percent(session.score)}</td>
       <td>
-        {verdicts.map(({ check, verdict }) => (
-          <Badge text={`${verdict}: ${check}`} tone={verdict} />
+        {verdicts.map(({ check, axis, verdict }) => (
+          <Badge
+            text={`${verdict}: ${check}${axis === "score" ? "" : ` (${axis})`}`}
+            tone={verdict}
+          />
         ))}
       </td>
-      <td>{id && peer && <a href={address(peer.id)}>beside {peer.arm}</a>}</td>
+      <td class="figure">{id && peer && <a href={address(peer.id)}>beside {peer.arm}</a>}</td>
     </tr>
   );
 }

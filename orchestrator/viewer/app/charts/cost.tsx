@@ -1,4 +1,4 @@
-import { ruleX, text } from "@observablehq/plot";
+import { dot, ruleX } from "@observablehq/plot";
 import { useContext, useState } from "preact/hooks";
 import { percent } from "../../../stats/figures.ts";
 import type { ReportView } from "../../report-view.ts";
@@ -13,19 +13,21 @@ const measures = {
 } as const;
 type Measure = keyof typeof measures;
 
-const shapes = "●■▲◆▼★";
+const every = "(all)";
+const symbols = ["circle", "square", "triangle", "diamond", "star", "cross"] as const;
+const glyphs = "●■▲♦★✚";
 
 export function CostAgainstScore({ report }: { report: ReportView }) {
   const drill = useContext(Drill);
   const { arms, models, diagnostics } = report;
   const isFree = diagnostics.every(({ costUsd }) => costUsd?.max === 0);
   const [picked, setMeasure] = useState<Measure>();
-  const [model, setModel] = useState("all");
+  const [model, setModel] = useState(every);
   const measure = picked ?? (isFree ? "time" : "cost");
   const { field, unit } = measures[measure];
-  const shapeOf = (name: string) => shapes[models.indexOf(name) % shapes.length];
+  const shapeOf = (name: string) => models.indexOf(name) % symbols.length;
   const all = report.scores
-    .filter((score) => model === "all" || score.model === model)
+    .filter((score) => model === every || score.model === model)
     .map(({ model, arm, score, low, high }) => {
       const amount = diagnostics.find((one) => one.model === model && one.arm === arm)?.[field]
         ?.mean;
@@ -36,7 +38,7 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
         high,
         amount,
         title,
-        shape: shapeOf(model),
+        symbol: symbols[shapeOf(model)],
         colour: colourOf(arms, arm),
         href: drill({ model, arm }),
       };
@@ -56,11 +58,11 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
     y: scoreAxis,
     marks: [
       ruleX(known, { x: "amount", y1: "low", y2: "high", stroke: "colour", strokeOpacity: 0.5 }),
-      text(known, {
+      dot(known, {
         x: "amount",
         y: "score",
-        text: "shape",
-        fontSize: 16,
+        symbol: "symbol",
+        r: 6,
         fill: "colour",
         title: "title",
         href: "href",
@@ -70,7 +72,7 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
   const controls = (
     <>
       {models.length > 1 && (
-        <Choice label="Model" value={model} options={["all", ...models]} onChange={setModel} />
+        <Choice label="Model" value={model} options={[every, ...models]} onChange={setModel} />
       )}
       <Choice<Measure>
         label="Against"
@@ -87,7 +89,7 @@ export function CostAgainstScore({ report }: { report: ReportView }) {
         <p class="legend">
           {models.map((name) => (
             <span>
-              {shapeOf(name)} {name}
+              {glyphs[shapeOf(name)]} {name}
             </span>
           ))}
         </p>

@@ -12,7 +12,7 @@ interface Props {
   query: URLSearchParams;
 }
 
-const any = "any";
+const any = "(any)";
 const blockOf = (session: Session) => JSON.stringify([session.case, session.model, session.rep]);
 
 /** As the report counts them. */

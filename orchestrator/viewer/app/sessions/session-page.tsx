@@ -8,7 +8,7 @@ import { Evidence } from "./evidence.tsx";
 import { Target } from "./target.ts";
 import { Verdict } from "./verdict.tsx";
 
-const alone = "nothing";
+const alone = "(none)";
 
 function Session({ session }: { session: SessionView }) {
   const [target, setTarget] = useState<Pointer>();

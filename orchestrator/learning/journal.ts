@@ -18,12 +18,12 @@ export function defaultAuthor(env: NodeJS.ProcessEnv = process.env): string {
   return env.SWEEPYARD_AUTHOR || env.USER || env.USERNAME || "unknown";
 }
 
-/** Entries that are only ever added, at `learning/KIND/SUBJECT/NUMBER.json`. */
+/** Entries that are only ever added, at `FOLDER/SUBJECT/NUMBER.json`. */
 export class Journal<Body extends object> {
   private readonly schema: z.ZodType<Entry<Body>>;
 
   constructor(
-    private readonly kind: string,
+    private readonly folder: string,
     body: z.ZodType<Body>,
   ) {
     this.schema = z.intersection(body, stampSchema);
@@ -68,6 +68,6 @@ export class Journal<Body extends object> {
   }
 
   private prefix(subject?: string): string {
-    return `learning/${this.kind}/${subject === undefined ? "" : `${subject}/`}`;
+    return `${this.folder}/${subject === undefined ? "" : `${subject}/`}`;
   }
 }

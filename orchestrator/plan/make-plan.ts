@@ -102,7 +102,12 @@ export function requireRunnable(suite: Suite, rehearse: boolean): void {
   if (arm) throw new InputError(`The arm ${arm.name} needs prepare.steps for a rehearsal to play.`);
 }
 
-export function makePlan(suite: Suite, run: Pick<Plan, "id" | "rehearse" | "sandbox">): Plan {
+export function makePlan(
+  suite: Suite,
+  run: Pick<Plan, "id" | "rehearse" | "sandbox" | "hypothesis">,
+): Plan {
+  const unpinned = suite.arms.find(({ current }) => current);
+  if (unpinned) throw new InputError(`The arm ${unpinned.name} is @current, and is not pinned.`);
   requireRunnable(suite, run.rehearse);
   return {
     ...suite,
@@ -113,6 +118,7 @@ export function makePlan(suite: Suite, run: Pick<Plan, "id" | "rehearse" | "sand
     protocol: protocolVersion,
     rehearse: run.rehearse,
     sandbox: run.sandbox,
+    hypothesis: run.hypothesis,
     cells: orderCells(suite),
   };
 }

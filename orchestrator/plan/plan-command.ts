@@ -3,10 +3,14 @@ import { estimate } from "../budget/estimate.ts";
 import type { StoreOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
+import { pinCurrent } from "../learning/adoption/revisions.ts";
+import { planWithStore } from "../learning/planning.ts";
 import { describeDetectableGap, detectableGap } from "../stats/detectable-gap.ts";
-import { withStore } from "../store/store.ts";
+import { StoredBlobs } from "../store/blobs.ts";
+import { type Store, withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
 import type { Suite } from "../suite/suite.ts";
+import { readPlan } from "../sweep/read.ts";
 import { print, printJson, tell } from "../terminal.ts";
 import { armDifferences } from "./arm-differences.ts";
 import { countCells, requireRunnable } from "./make-plan.ts";
@@ -18,11 +22,14 @@ import {
   matrixText,
   modelsText,
 } from "./plan-text.ts";
+import { reuseOutlook, reuseText } from "./reuse-outlook.ts";
 
 export interface PlanOptions extends SuiteOptions, StoreOptions {
   json?: boolean;
   budget?: number;
   concurrency: number;
+  reuse?: string;
+  hypothesis?: string;
 }
 
 /** Why `run` would not start as things stand. A flag of `run` may settle each, so none is fatal. */
@@ -39,14 +46,39 @@ async function refusalsOf(suite: Suite): Promise<string[]> {
   });
 }
 
-export async function planCommand(path: string, options: PlanOptions): Promise<void> {
-  const { suite: loaded, blobs } = await loadSuite(path, options);
-  const differences = await armDifferences(loaded, blobs).finally(() => blobs.close());
+/** A pinned arm's trees are in the store, and the others' are with the suite. */
+async function loadPinned(store: Store, path: string, options: SuiteOptions) {
+  const { suite: written, blobs } = await loadSuite(path, options);
+  const [own, stored] = [new Set(blobs.hashes()), new StoredBlobs(store)];
+  try {
+    const suite = await pinCurrent(store, written);
+    const file = (hash: string) => (own.has(hash) ? blobs : stored).file(hash);
+    return { suite, differences: await armDifferences(suite, { file }) };
+  } finally {
+    blobs.close();
+    stored.close();
+  }
+}
+
+/** It takes the new sweep to run as the earlier one did, since no other could reuse it. */
+async function reuseOf(store: Store, suite: Suite, { reuse, hypothesis }: PlanOptions) {
+  if (reuse === undefined) return undefined;
+  const plan = await planWithStore(store, suite, { ...(await readPlan(store, reuse)), hypothesis });
+  return reuseOutlook(store, plan, reuse);
+}
+
+export function planCommand(path: string, options: PlanOptions): Promise<void> {
+  return withStore(options.store, (store) => showPlan(store, path, options));
+}
+
+async function showPlan(store: Store, path: string, options: PlanOptions): Promise<void> {
+  const { suite: loaded, differences } = await loadPinned(store, path, options);
   const budget = { ...loaded.budget, usd: options.budget ?? loaded.budget.usd };
   const suite = { ...loaded, budget };
   const cells = countCells(suite);
   const gap = detectableGap(suite.cases.map(({ family, reps = suite.reps }) => ({ family, reps })));
-  const expected = await withStore(options.store, (store) => estimate(store, suite));
+  const expected = await estimate(store, suite);
+  const reuse = await reuseOf(store, suite, options);
   const refusals = await refusalsOf(suite);
 
   if (options.json) {
@@ -63,6 +95,7 @@ export async function planCommand(path: string, options: PlanOptions): Promise<v
       budget,
       estimate: expected ?? null,
       refusals,
+      reuse,
     };
     printJson({ name, origin, cells, cases, arms, models, reps, baseline, ...outlook }, 2);
   } else {
@@ -70,6 +103,7 @@ export async function planCommand(path: string, options: PlanOptions): Promise<v
       describeDetectableGap(gap),
       budgetText(suite),
       estimateText(expected, options.concurrency),
+      ...(reuse ? [reuseText(reuse)] : []),
     ];
     const lists = [casesText(suite), modelsText(suite), armsText(suite, differences)];
     print([matrixText(suite, cells), ...lists, outlook.join("\n")].join("\n\n"));

@@ -3,6 +3,20 @@ import { type Arm, type Case, type Model, suiteSchema } from "../suite/suite.ts"
 
 const index = z.number().int().nonnegative();
 
+/** What was expected of an arm, stated before its sweep. */
+export const hypothesisSchema = z.object({
+  name: z.string(),
+  arm: z.string(),
+  prediction: z.string(),
+  disproof: z.string(),
+  downside: z.string(),
+  rollback: z.string(),
+  rival: z.string(),
+  author: z.string(),
+  at: z.iso.datetime(),
+});
+export type Hypothesis = z.infer<typeof hypothesisSchema>;
+
 export const planSchema = suiteSchema.extend({
   format: z.literal(1),
   id: z.string(),
@@ -12,6 +26,7 @@ export const planSchema = suiteSchema.extend({
   /** A scripted model plays the cases' scripts through the real hosts. */
   rehearse: z.boolean(),
   sandbox: z.enum(["docker", "process"]),
+  hypothesis: hypothesisSchema.optional(),
   /** In running order: the case's, arm's and model's places in their lists, then the rep. */
   cells: z.array(z.tuple([index, index, index, z.number().int().positive()])),
 });

@@ -1,3 +1,4 @@
+import { trustSection } from "../learning/review/trust-table.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Facet } from "../stats/arms.ts";
 import { distinct } from "../stats/lists.ts";
@@ -37,6 +38,10 @@ export function renderReport(report: Report, format: "text" | "md", by: Facet[] 
       ...scores.viewSection(report),
       ...evidence.exactTestSection(report),
       ...evidence.flagSection(report),
+      ...trustSection(
+        "Trust in judged checks",
+        report.trust.filter(({ standing }) => standing !== "unmeasured"),
+      ),
       ...evidence.dimensionSection(report),
       ...evidence.diagnosticSection(report),
       { heading: "Scope" },

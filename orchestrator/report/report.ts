@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { learningNotes } from "../learning/report-notes.ts";
+import { trustSchema } from "../learning/review/trust.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type AnalysisOptions, analyse, analysisSchema } from "../stats/analysis.ts";
 import { counted } from "../stats/figures.ts";
@@ -39,6 +41,8 @@ export const reportSchema = z.object({
   diagnostics: z.array(diagnosticSchema),
   /** The attempts that count. */
   sessions: z.array(sessionSchema),
+  /** Of each judged check's grader, by reviewers' labels. */
+  trust: z.array(trustSchema),
   earlier: earlierSchema.optional(),
   trend: trendSchema.optional(),
 });
@@ -66,6 +70,7 @@ export function reportOnRows(
     ...analysis,
     diagnostics: [],
     sessions: [],
+    trust: [],
   };
 }
 
@@ -84,7 +89,11 @@ function sessionsOf({ counted, rows }: SweepRows): Report["sessions"] {
   }));
 }
 
-function reportOnSweepRows(sweep: SweepRows, options: AnalysisOptions = {}): Report {
+async function reportOnSweepRows(
+  store: Store,
+  sweep: SweepRows,
+  options: AnalysisOptions,
+): Promise<Report> {
   const { plan, rows } = sweep;
   if (rows.length === 0) throw new InputError(`Sweep ${plan.id} has no checks to report on.`);
   const replaced = groupBy(replacedAttempts(sweep), ({ model, arm }) => keyOf(model, arm));
@@ -96,15 +105,17 @@ function reportOnSweepRows(sweep: SweepRows, options: AnalysisOptions = {}): Rep
     told: options.told ?? ran(plan.arms.find(({ told }) => told)?.name),
     replaced: (model, arm) => replaced.get(keyOf(model, arm))?.length ?? 0,
   });
+  const { cautions, trust } = await learningNotes(store, sweep);
   return {
     format: 1,
     title: `${plan.name}: sweep ${plan.id}`,
     finding: findingOf(analysis),
-    cautions: [...cautionsOfSweep(sweep), ...cautionsOfAnalysis(analysis)],
+    cautions: [...cautionsOfSweep(sweep), ...cautionsOfAnalysis(analysis), ...cautions],
     scope: scopeOfSweep(sweep),
     ...analysis,
     diagnostics: diagnosticsOf(sweep),
     sessions: sessionsOf(sweep),
+    trust,
   };
 }
 
@@ -131,14 +142,14 @@ export async function reportOnSweep(
 ): Promise<Report> {
   const source = options.recheckOf ?? options.against;
   const whole = await readSweepRows(store, plan);
-  if (source === undefined) return reportOnSweepRows(whole, options);
+  if (source === undefined) return reportOnSweepRows(store, whole, options);
 
   const before = await readSweepRows(store, await readPlan(store, source));
   const recheck = options.recheckOf !== undefined;
   const shared = sessionsInBoth(whole, before);
   // The draws that prompted a re-check were picked for looking wrong, so they cannot also settle it.
   const sweep = recheck ? without(whole, shared) : whole;
-  const report = reportOnSweepRows(sweep, options);
+  const report = await reportOnSweepRows(store, sweep, options);
   const changes = changesBetween(inputsOf(before), inputsOf(whole));
   const cautions = changes.map(({ text }) => `Since ${source}: ${text}`);
   if (shared.size > 0) {

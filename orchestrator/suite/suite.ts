@@ -63,6 +63,22 @@ export const preparationSchema = z.object({
 });
 export type Preparation = z.infer<typeof preparationSchema>;
 
+/** A reason not to activate an arm, and why it was set aside. */
+export const waiverSchema = z.object({
+  kind: z.enum([
+    "scripted",
+    "stale",
+    "incomplete",
+    "gate",
+    "no-holdout",
+    "no-hypothesis",
+    "untrusted",
+  ]),
+  finding: z.string(),
+  reason: z.string(),
+});
+export type Waiver = z.infer<typeof waiverSchema>;
+
 export const armSchema = z.object({
   name: z.string(),
   guidance: guidanceSchema,
@@ -73,6 +89,17 @@ export const armSchema = z.object({
   told: z.boolean().optional(),
   /** Weights by script name. */
   rehearsal: z.record(z.string(), z.number()),
+  /** It stands for a scope's active guidance, by default the suite's own, and is yet to be pinned. */
+  current: z.object({ scope: z.string().optional() }).optional(),
+  /** The revision that gave it its guidance, and the ids of the models that was adopted for. */
+  pinned: z
+    .object({
+      scope: z.string(),
+      revision: z.number().int(),
+      models: z.array(z.string()),
+      waivers: z.array(waiverSchema),
+    })
+    .optional(),
 });
 export type Arm = z.infer<typeof armSchema>;
 

@@ -1,12 +1,13 @@
 import { checkBudget } from "../budget/check.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
+import { planWithStore } from "../learning/planning.ts";
 import { type Log, openLog } from "../log.ts";
-import { makePlan } from "../plan/make-plan.ts";
 import type { Plan } from "../plan/plan.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { slug, sweepPrefix } from "../store/layout.ts";
 import { stampedName } from "../store/records.ts";
+import { withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
 import type { Budget, Suite } from "../suite/suite.ts";
 import { type Conducting, conduct } from "./conduct.ts";
@@ -43,6 +44,8 @@ export interface RunOptions extends LaunchOptions, SuiteOptions {
   sandbox?: "docker" | "process";
   rehearse?: boolean;
   reuse?: string;
+  /** The name of a stated hypothesis, which the plan will hold. */
+  hypothesis?: string;
   /** Where a plugin suite's aggregate result goes. True is standard output. */
   json?: string | boolean;
 }
@@ -51,6 +54,8 @@ export interface ResumeOptions extends LaunchOptions {
   force?: boolean;
   anyImage?: boolean;
 }
+
+const defaultStore = ".sweepyard";
 
 export function budgetWith(budget: Budget, options: BudgetOptions): Budget {
   const { budget: usd, budgetCalls: calls, budgetTokens: tokens, uncapped } = options;
@@ -83,16 +88,19 @@ export async function runSweep(path: string, options: RunOptions = {}): Promise<
       throw new InputError("--json is for plugin suites. Use `sweepyard report ID --format json`.");
     }
     const budget = budgetWith(suite.budget, options);
-    const plan = makePlan({ ...suite, budget }, { id, rehearse, sandbox });
+    const plan = await withStore(options.store ?? defaultStore, (store) =>
+      planWithStore(store, { ...suite, budget }, { ...options, id, rehearse, sandbox }),
+    );
     await checkBudget(plan, budget, { rehearse });
     return await inYard(options, async (yard) => {
       const reusable = options.reuse && (await findReusable(yard.store, plan, options.reuse));
       const before = async (): Promise<void> => {
         await storeBlobs(yard.store, blobs, blobs.hashes());
         if (!(await createSweep(yard, plan))) {
-          throw new InputError(
-            `There is a sweep ${id} already. Choose another --id, or: sweepyard resume ${id}`,
-          );
+          const advice = plan.hypothesis
+            ? "A hypothesis cannot be added afterwards. Choose another --id."
+            : `Choose another --id, or: sweepyard resume ${id}`;
+          throw new InputError(`There is a sweep ${id} already. ${advice}`);
         }
         if (reusable) await takeOver(yard.store, plan, reusable);
       };
@@ -120,7 +128,7 @@ function inYard<Result>(
   options: LaunchOptions,
   use: (yard: Yard) => Promise<Result>,
 ): Promise<Result> {
-  const { store = ".sweepyard", redis, env, log = openLog("silent") } = options;
+  const { store = defaultStore, redis, env, log = openLog("silent") } = options;
   return withYard({ store, redis, env, log }, use);
 }
 

@@ -22,6 +22,7 @@ export function addRunCommands(program: Command): void {
     .option("--id <id>", "the sweep's id (default: its name and the time)")
     .option("--rehearse", "have a scripted model play the cases' scripts through the real hosts")
     .option("--reuse <id>", "take over that sweep's sessions whose inputs are the same")
+    .option("--hypothesis <name>", "freeze this stated hypothesis into the sweep")
     .option(
       "--json [file]",
       "a plugin suite's aggregate result, on standard output or in this file",

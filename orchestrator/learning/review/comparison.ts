@@ -13,7 +13,7 @@ export type Choice = z.infer<typeof choiceSchema>;
 
 /** By `SWEEP/PAIR`. A reveal is an entry too, so no choice can slip in behind it. */
 const choices = new Journal(
-  "choices",
+  "learning/choices",
   z.object({ pair: z.string(), choice: choiceSchema, reason: z.string(), revealed: z.boolean() }),
 );
 

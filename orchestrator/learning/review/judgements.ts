@@ -8,8 +8,6 @@ import type { Receipt } from "../../sweep/receipt.ts";
 
 /** What one grader made of one session, before any rule overrode it. */
 export interface Judgement {
-  /** Of the evidence and the grader, so that a reused session is the same incident. */
-  id: string;
   grader: string;
   judged: boolean;
   receipt: Receipt;
@@ -31,8 +29,7 @@ export function judgementsOf({ counted, cases, verdicts }: SweepRows): Judgement
       if (!defined || !grade || !receipt.evidence) return [];
       const grader = graders.get(definition + version) ?? graderOf(defined, version);
       graders.set(definition + version, grader);
-      const id = hashOf([receipt.evidence.sha256, grader]).slice(0, 16);
-      return { id, grader, judged: isJudge(check.type), receipt, check, grade };
+      return { grader, judged: isJudge(check.type), receipt, check, grade };
     }),
   );
 }

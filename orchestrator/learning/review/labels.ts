@@ -31,7 +31,7 @@ const labelSchema = z.object({
 export type Label = Entry<z.infer<typeof labelSchema>>;
 
 /** By the item's id. */
-export const labels = new Journal("labels", labelSchema);
+export const labels = new Journal("learning/labels", labelSchema);
 
 /** Each author's last label on each item. */
 export function standingLabels(all: readonly Label[]): Label[] {

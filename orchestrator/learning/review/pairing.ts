@@ -24,7 +24,7 @@ const pairingSchema = z.object({
 export type Pairing = z.infer<typeof pairingSchema>;
 
 /** By `SWEEP/ID`. Two arms are paired once, so that sides and sample cannot be drawn again. */
-const pairings = new Journal("pairings", pairingSchema);
+const pairings = new Journal("learning/pairings", pairingSchema);
 
 const mostPairs = 20;
 

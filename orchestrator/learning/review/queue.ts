@@ -27,17 +27,27 @@ export interface ReviewItem {
   revealed?: { grade: Grade; why: Queued["why"]; session: string; arm: string; model: string };
 }
 
-interface Queued extends Judgement {
+interface Incident extends Judgement {
+  /** Of the evidence and the grader, so that a reused session is not labelled twice. */
+  id: string;
+}
+
+interface Queued extends Incident {
   why: "failure" | "split" | "sample";
 }
 
 const fewestPassesSampled = 10;
 
 /** A grader's sample is no smaller than its failures, so being queued hints at no verdict. */
-function queueOf(sweep: SweepRows, holdout = false): Queued[] {
+export function queueOf(sweep: SweepRows, holdout = false): Queued[] {
   const hidden = holdout ? new Set() : holdoutCases(sweep.plan);
-  const open = judgementsOf(sweep).filter(({ receipt }) => !hidden.has(receipt.case));
-  const shuffled = (items: Judgement[], purpose: string): Judgement[] =>
+  const open = judgementsOf(sweep)
+    .filter(({ receipt }) => !hidden.has(receipt.case))
+    .map((one) => ({
+      ...one,
+      id: hashOf([one.receipt.evidence?.sha256, one.grader]).slice(0, 16),
+    }));
+  const shuffled = (items: Incident[], purpose: string): Incident[] =>
     items
       .map((item) => ({ item, place: hashOf([sweep.plan.seed, purpose, item.id]) }))
       .sort((a, b) => (a.place < b.place ? -1 : 1))

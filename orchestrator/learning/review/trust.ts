@@ -22,7 +22,7 @@ export type Policy = z.infer<typeof policySchema> & { at?: string };
 
 export const defaultPolicy: Policy = { minLabels: 10, minPrecision: 0.7, maxMisses: 0.3, days: 90 };
 
-const policies = new Journal("policies", policySchema);
+const policies = new Journal("learning/policies", policySchema);
 
 export async function readPolicy(store: Store): Promise<Policy> {
   return (await policies.read(store, "trust")).at(-1) ?? defaultPolicy;
@@ -36,29 +36,31 @@ export function freezePolicy(store: Store, changes: Partial<Policy>): Promise<Po
 }
 
 /** With its Wilson 95% interval. */
-export interface Share {
-  count: number;
-  of: number;
-  low: number;
-  high: number;
-}
+const shareSchema = z.object({
+  count: z.number(),
+  of: z.number(),
+  low: z.number(),
+  high: z.number(),
+});
+export type Share = z.infer<typeof shareSchema>;
 
-export interface Trust {
+export const trustSchema = z.object({
   /** The hash of a check's type, options, files, judge and version. */
-  grader: string;
-  checks: string[];
-  judged: boolean;
-  standing: "trusted" | "advisory" | "unmeasured";
-  reason: string;
+  grader: z.string(),
+  checks: z.array(z.string()),
+  judged: z.boolean(),
+  standing: z.enum(["trusted", "advisory", "unmeasured"]),
+  reason: z.string(),
   /** Defects, among the labelled failures. */
-  precision: Share;
+  precision: shareSchema,
   /** Defects, among the labelled sample of passes. */
-  misses: Share;
+  misses: shareSchema,
   /** Items that are skipped, uncertain or disputed. */
-  unresolved: number;
+  unresolved: z.number(),
   /** Items first labelled before the policy was frozen, or too long ago. */
-  lapsed: number;
-}
+  lapsed: z.number(),
+});
+export type Trust = z.infer<typeof trustSchema>;
 
 type Incident = Pick<Label, "verdict" | "sampled" | "scripted"> & { defect: boolean };
 

@@ -91,10 +91,14 @@ async function preparationOf(
 }
 
 export async function freezeArm(
-  [name, written, place]: [string, ArmField | null, YamlPlace],
+  [name, written, place]: [string, ArmField | string | null, YamlPlace],
   freezer: Freezer,
   models: Model[],
 ): Promise<Arm> {
+  if (typeof written === "string") {
+    const current = { scope: /:(.+)/.exec(written)?.[1] };
+    return { name, guidance: { skills: [], plugins: [] }, rehearsal: {}, current };
+  }
   const { byTag, prepare, told, rehearsal = {}, ...fields } = written ?? {};
   const guidance = await guidanceOf(fields, place, freezer);
   const arm: Arm = { name, guidance, told, rehearsal };

@@ -74,6 +74,11 @@ const armField = guidanceFields.extend({
 });
 export type ArmField = z.infer<typeof armField>;
 
+const currentField = z
+  .string()
+  .regex(/^@current(:.+)?$/, 'Write "@current", "@current:SCOPE", or keys such as instructions')
+  .describe("The guidance that is active for this suite, or for the scope after a colon.");
+
 const budgetField = z.strictObject({
   ...budgetSchema.shape,
   session: capSchema.strict().optional().describe("The cap on each session."),
@@ -99,7 +104,9 @@ export const sweepFileSchema = z
     baseline: nameField
       .optional()
       .describe("What other arms are held against. Default: the first."),
-    arms: z.record(nameField, armField.nullable()).describe("The guidance under test, by name."),
+    arms: z
+      .record(nameField, z.union([armField, currentField]).nullable())
+      .describe("The guidance under test, by name."),
     models: z.record(nameField, modelField).default({}).describe("The agents, by name."),
     judge: textField.optional().describe("The model for `judge` checks that name none."),
     onCurtailed: z

@@ -1,4 +1,5 @@
 export { InputError, ServiceError, SweepyardError } from "./errors.ts";
+export { pinCurrent } from "./learning/adoption/revisions.ts";
 export { makePlan } from "./plan/make-plan.ts";
 export type { Plan } from "./plan/plan.ts";
 export { gateSweep } from "./report/gate-sweep.ts";

@@ -6,7 +6,7 @@ import { holdoutNotice } from "./selection.ts";
 import type { SessionDetail } from "./session.ts";
 
 /** An agent's text is indented, so that none of its lines can pass for one of ours. */
-function entry(label: string, body = ""): string {
+export function entry(label: string, body = ""): string {
   const lines = body.trim() === "" ? [] : plainText(body).trimEnd().split("\n");
   const heading = plainText(label).replaceAll("\n", " ");
   return [heading, ...lines.map((line) => `    ${line}`)].join("\n");

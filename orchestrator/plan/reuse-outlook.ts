@@ -1,12 +1,12 @@
-import { checkTypes } from "../../graders/registry.ts";
+import { reusableFor } from "../learning/planning.ts";
 import { textTable } from "../report/document.ts";
+import { versionOf } from "../scoring/grade-session.ts";
 import { gradedCase } from "../scoring/grading.ts";
 import { applyRules, sessionOf } from "../scoring/rules.ts";
 import { storedVerdicts } from "../scoring/stored-verdicts.ts";
 import { countOf, groups } from "../stats/lists.ts";
 import { keyOf } from "../stats/rows.ts";
 import type { Store } from "../store/store.ts";
-import { findReusable } from "../sweep/reuse.ts";
 import { cellAt, type Plan } from "./plan.ts";
 
 const needs = ["session", "grading", "nothing"] as const;
@@ -21,7 +21,7 @@ export interface CellNeed {
 
 /** What `run --reuse` would have to do for each cell. */
 export async function reuseOutlook(store: Store, plan: Plan, from: string) {
-  const { receipts } = await findReusable(store, plan, from);
+  const { receipts } = await reusableFor(store, plan, from);
   const stored = await storedVerdicts(store, from);
   const byCell = new Map(receipts.map((receipt) => [receipt.cell, receipt]));
   const grading = { judge: plan.judge, liveJudge: false };
@@ -33,7 +33,7 @@ export async function reuseOutlook(store: Store, plan: Plan, from: string) {
     if (!receipt || !task) return { ...names, needs: "session" };
     const verdicts = applyRules(task, sessionOf(plan, receipt), plan.onCurtailed, (defined) => {
       const held = stored.find(receipt.evidence?.sha256 ?? "", defined.definition);
-      return held?.version === checkTypes.get(defined.check.type)?.version ? held : undefined;
+      return held && held.version >= versionOf(defined) ? held : undefined;
     });
     const isGraded = verdicts.every(({ grade, retry }) => grade && !retry);
     return { ...names, needs: isGraded ? "nothing" : "grading" };

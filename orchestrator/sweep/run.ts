@@ -1,7 +1,7 @@
 import { checkBudget } from "../budget/check.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
-import { planWithStore } from "../learning/planning.ts";
+import { planWithStore, reusableFor } from "../learning/planning.ts";
 import { type Log, openLog } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
 import { storeBlobs } from "../store/blobs.ts";
@@ -13,7 +13,7 @@ import type { Budget, Suite } from "../suite/suite.ts";
 import { type Conducting, conduct } from "./conduct.ts";
 import { createSweep, refuseSecondRun } from "./control.ts";
 import { readPlan } from "./read.ts";
-import { findReusable, takeOver } from "./reuse.ts";
+import { takeOver } from "./reuse.ts";
 import { readState } from "./state.ts";
 import { type SweepStatus, statusOf } from "./status.ts";
 import { withYard, type Yard } from "./yard.ts";
@@ -93,7 +93,7 @@ export async function runSweep(path: string, options: RunOptions = {}): Promise<
     );
     await checkBudget(plan, budget, { rehearse });
     return await inYard(options, async (yard) => {
-      const reusable = options.reuse && (await findReusable(yard.store, plan, options.reuse));
+      const reusable = options.reuse && (await reusableFor(yard.store, plan, options.reuse));
       const before = async (): Promise<void> => {
         await storeBlobs(yard.store, blobs, blobs.hashes());
         if (!(await createSweep(yard, plan))) {

@@ -17,6 +17,8 @@ export function addSuiteCommands(program: Command): void {
     .description("Load and freeze a suite, and show what a run would do")
     .argument("<path>", "a sweep.yaml, its folder, or another tool's suite")
     .option("--json", "print the plan as JSON")
+    .option("--reuse <id>", "say which cells would need a session, only grading, or nothing")
+    .option("--hypothesis <name>", "with --reuse: the hypothesis that the run would name")
     .option("--budget <usd>", "in place of the suite's cap", nonNegativeNumber)
     .option("--concurrency <count>", "sessions at once, for the estimate", positiveInteger, 4)
     .addOption(storeOption());

@@ -23,7 +23,7 @@ export interface ReviewItem {
   case: string;
   check: string;
   judged: boolean;
-  label?: Label;
+  label?: Pick<Label, "value" | "reason">;
   revealed?: { grade: Grade; why: Queued["why"]; session: string; arm: string; model: string };
 }
 
@@ -76,7 +76,9 @@ function itemOf(queued: Queued, given: readonly Label[], author = defaultAuthor(
   const revealed = showsVerdict(own)
     ? { grade, why, session: receipt.id, arm: receipt.arm, model: receipt.model }
     : undefined;
-  return { id, case: receipt.case, check: check.name, judged, label: own.at(-1), revealed };
+  const last = own.at(-1);
+  const label = last && { value: last.value, reason: last.reason };
+  return { id, case: receipt.case, check: check.name, judged, label, revealed };
 }
 
 async function findQueued(store: Store, sweep: string, id: string, { holdout }: Reviewer) {
@@ -115,7 +117,7 @@ export async function readReviewItem(
     events,
     reply,
     diff,
-    cut: outcome.cut,
+    outcome,
   };
 }
 export type ReviewDetail = Awaited<ReturnType<typeof readReviewItem>>;

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../../errors.ts";
 import { textTable } from "../../report/document.ts";
-import { type Store, withStore } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { print, printJson, tell } from "../../terminal.ts";
 import {
   addNote,
@@ -11,9 +11,9 @@ import {
   type Note,
   notes,
   previewSession,
-  privateStore,
   sourceAt,
   withImport,
+  withImports,
 } from "./imports.ts";
 import { type Promoting, promote } from "./promote.ts";
 import { renderSummary, renderTimeline } from "./render.ts";
@@ -23,10 +23,6 @@ interface Flags {
   store?: string;
   json?: boolean;
   attach?: string[];
-}
-
-function inStore({ store }: Flags, use: (store: Store) => Promise<void>): Promise<void> {
-  return withStore(store ?? privateStore(), use);
 }
 
 export async function preview(session: string, children: string[], { attach = [], json }: Flags) {
@@ -41,7 +37,7 @@ export function importFiles(
   children: string[],
   flags: Flags & { expect: string },
 ) {
-  return inStore(flags, async (store) => {
+  return withImports(flags.store, async (store) => {
     const selection = { session, children, attachments: flags.attach ?? [] };
     const id = await importSession(store, selection, flags.expect);
     print(id);
@@ -57,7 +53,7 @@ async function list(store: Store, { json }: Flags): Promise<void> {
 }
 
 export function show(id: string | undefined, flags: Flags & { raw?: number }) {
-  return inStore(flags, (store) => {
+  return withImports(flags.store, (store) => {
     if (id === undefined) return list(store, flags);
     return withImport(store, id, async (sources) => {
       if (flags.raw !== undefined) {
@@ -77,7 +73,7 @@ export function note(
   text: string,
   flags: Flags & Pick<Note, "line" | "kind" | "source">,
 ) {
-  return inStore(flags, async (store) => {
+  return withImports(flags.store, async (store) => {
     const { source, line, kind } = flags;
     await addNote(store, id, { source, line, kind, text });
     tell(`Noted at ${source}:${line}.`);
@@ -85,7 +81,7 @@ export function note(
 }
 
 export function promoteTurns(id: string, folder: string, flags: Flags & Promoting) {
-  return inStore(flags, async (store) => {
+  return withImports(flags.store, async (store) => {
     await promote(await withImport(store, id, retrospectiveOf), folder, flags);
     tell(
       `Wrote a draft in ${folder}. Read it for secrets, add scripts, and run \`sweepyard check\`.`,

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { StoredBlobs } from "../../store/blobs.ts";
-import type { Store } from "../../store/store.ts";
+import { blobKey } from "../../store/layout.ts";
+import { type Store, withStore } from "../../store/store.ts";
 import { type Entry, Journal } from "../journal.ts";
 import { type Retrospective, retrospectiveOf } from "./retrospective.ts";
 import {
@@ -16,13 +17,9 @@ import {
   sourceSchema,
 } from "./sources.ts";
 
-// All of it is under imports/, so that one rule can keep a bucket's analysts out.
-
-const fileKey = (hash: string): string => `imports/files/${hash}`;
-
 /** By the digest's start. */
 export const imports = new Journal(
-  "imports/sessions",
+  "sessions",
   z.object({ id: z.string(), sources: z.array(sourceSchema) }),
 );
 
@@ -36,14 +33,22 @@ const noteSchema = z.object({
 });
 export type Note = Entry<z.infer<typeof noteSchema>>;
 
-export const notes = new Journal("imports/notes", noteSchema);
+export const notes = new Journal("notes", noteSchema);
 
 /** In the home, where no repository or bucket takes it along, and closed to other users. */
-export function privateStore(): string {
+function privateStore(): string {
   const folder = join(homedir(), ".sweepyard-private");
   mkdirSync(folder, { recursive: true });
   chmodSync(folder, 0o700);
   return folder;
+}
+
+/** Imports have a prefix of their own, so that one rule can keep a bucket's analysts out. */
+export function withImports<Result>(
+  location: string | undefined,
+  use: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  return withStore(`${location?.replace(/\/$/, "") || privateStore()}/imports`, use);
 }
 
 async function withCopies<Result>(
@@ -72,7 +77,7 @@ export function importSession(store: Store, selection: Selection, digest: string
       );
     }
     await retrospectiveOf(sources);
-    for (const { sha256, file } of sources) await store.put(fileKey(sha256), { file });
+    for (const { sha256, file } of sources) await store.put(blobKey(sha256), { file });
     const id = digest.slice(0, 12);
     await imports.write(store, id, 1, { id, sources });
     return id;
@@ -94,7 +99,7 @@ export async function withImport<Result>(
   use: (sources: LocalSource[]) => Promise<Result>,
 ): Promise<Result> {
   const { sources } = await readImport(store, id);
-  const blobs = new StoredBlobs(store, fileKey);
+  const blobs = new StoredBlobs(store);
   try {
     const local: LocalSource[] = [];
     for (const source of sources) local.push({ ...source, file: await blobs.file(source.sha256) });

@@ -60,9 +60,12 @@ const scriptField = z.strictObject({
   fails: z.array(nameField).default([]).describe("The checks that this script must fail."),
 });
 
+export const seenAlready = "A promoted case has been seen by its author, so it cannot be a holdout";
+
 export const caseFileSchema = z
   .strictObject({
     description: z.string().optional().describe("A note for people. The agent never sees it."),
+    promotedFrom: z.string().optional().describe("The real session behind it. Never a holdout."),
     family: nameField.optional().describe("Cases of one family share a weight in the headline."),
     split: z.enum(["public", "holdout"]).default("public").describe("Reported apart."),
     tags: z.array(nameField).default([]).describe("For `--tag`, and for an arm's `byTag`."),
@@ -97,6 +100,10 @@ export const caseFileSchema = z
       .record(nameField, scriptField)
       .default({})
       .describe("Sessions to calibrate and rehearse with. The first plays by default."),
+  })
+  .refine(({ promotedFrom, split }) => !promotedFrom || split === "public", {
+    path: ["split"],
+    message: seenAlready,
   })
   .describe("One task: its requests, starting repository and checks.");
 export type CaseFile = z.infer<typeof caseFileSchema>;

@@ -13,6 +13,7 @@ import type { FrozenBlobs } from "../frozen-blobs.ts";
 import { limits } from "../limits.ts";
 import { type Where, whereIs } from "../where.ts";
 import type { YamlPlace } from "../yaml.ts";
+import { seenAlready } from "./case-file.ts";
 import { type CaseDraft, readCase } from "./cases.ts";
 import type { SweepFile } from "./sweep-file.ts";
 
@@ -72,10 +73,11 @@ export async function readHoldout(
     throw place.at("sha256").error(`The private cases in ${location} ${cause}. ${advice}`);
   }
   const freezer = new Freezer(new Confinement(folder), blobs);
-  return outermost(paths).map((path) => ({
-    ...readCase(join(folder, path), where, freezer),
-    split: "holdout",
-  }));
+  return outermost(paths).map((path) => {
+    const draft = readCase(join(folder, path), where, freezer);
+    if (draft.file.promotedFrom) throw draft.place.at("promotedFrom").error(`${seenAlready}.`);
+    return { ...draft, split: "holdout" };
+  });
 }
 
 /** A case.yaml inside another case's folder is part of that case's files. */

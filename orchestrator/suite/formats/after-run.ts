@@ -60,7 +60,7 @@ export async function afterRun(ending: Ending): Promise<number> {
   if (plan.origin === "native" || !plan.gate || status.phase !== "finished") return exitCodes.done;
   const result = await gateSweep(store, plan, plan.gate);
   tell(renderGate(result));
-  // A rehearsal asks whether the sweep can run, so only a bar that the operator set can fail it.
-  const isBinding = !status.scripted || options.threshold !== undefined;
-  return isBinding ? gateExitCodes[result.outcome] : exitCodes.done;
+  if (!status.scripted || options.threshold !== undefined) return gateExitCodes[result.outcome];
+  tell("On scripted sessions, the gate sets the exit code only with --threshold.");
+  return exitCodes.done;
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parentsOf } from "../files.ts";
 import { limits } from "../limits.ts";
 import { contains, shown, whereIs } from "../where.ts";
 import type { Import } from "./importer.ts";
@@ -33,6 +34,12 @@ export function mentions(file: string, keys: RegExp): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size > limits.textBytes) return true;
   return keys.test(readFileSync(file, "utf8").replaceAll("\0", ""));
+}
+
+/** The folders that hold the files, less those inside another: what a case holds is its fixture. */
+export function caseFoldersOf(files: string[]): string[] {
+  const folders = new Set(files.map((file) => dirname(file)));
+  return [...folders].filter((folder) => !parentsOf(folder).some((above) => folders.has(above)));
 }
 
 /** The nearest folder, from `folder` up to `top`, that has one of the files. */

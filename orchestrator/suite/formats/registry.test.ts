@@ -151,6 +151,13 @@ describe("neckbeard", () => {
     expect(Object.keys(checks[0].options.dimensions)).toHaveLength(8);
   });
 
+  test("an emptied task is refused, and not skipped", async () => {
+    const more = { "eval/fixtures/rows/repo/task.yaml": "", "eval/fixtures/lost/task.yaml": "" };
+    expect(await refusalOf(writeFolder({ ...files, ...more }))).toMatch(
+      /^eval\/fixtures\/lost\/task.yaml:1[^\n]*$/,
+    );
+  });
+
   test("a task that speaks of a repository needs one", async () => {
     expect(await refusalOf(writeFolder(files))).toContain("eval/fixtures/rows/repo does not exist");
   });

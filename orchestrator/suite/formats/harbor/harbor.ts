@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Stage } from "../../../../runner-image/protocol/request.ts";
 import { defaultLimits } from "../../agent.ts";
 import { Confinement } from "../../confinement.ts";
@@ -8,7 +8,7 @@ import type { Script } from "../../suite.ts";
 import { shown, type Where, whereIs } from "../../where.ts";
 import { parseYaml } from "../../yaml.ts";
 import { Findings } from "../findings.ts";
-import { folderOf } from "../folders.ts";
+import { caseFoldersOf, folderOf } from "../folders.ts";
 import type { CaseParts, Import, Importer, ListedCase, ListedSuite } from "../importer.ts";
 import { armOf } from "../skill-arms.ts";
 import { listedVariable } from "../variables.ts";
@@ -136,11 +136,11 @@ function tagsOf(file: string, freezer: Freezer): string[] {
 
 function open(source: Import): ListedSuite {
   const folder = folderOf(source.path);
-  const folders = source.files.map((file) => dirname(file));
+  const folders = caseFoldersOf(source.files);
   const confinement = new Confinement(folder, source.options.allowRead);
   const freezer = new Freezer(confinement, source.blobs, new Set(folders));
-  const cases = source.files
-    .filter((file) => !folders.some((other) => dirname(file).startsWith(other + sep)))
+  const cases = folders
+    .map((each) => join(each, "task.toml"))
     .map(
       (file): ListedCase => ({
         id: basename(dirname(file)).normalize(),

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { githubSeedSchema } from "../../../../runner-image/protocol/github.ts";
 import type { Freezer } from "../../freezer.ts";
 import { shown, whereIs } from "../../where.ts";
 import type { YamlPlace } from "../../yaml.ts";
 import type { Findings } from "../findings.ts";
-import { folderOf, mentions } from "../folders.ts";
+import { caseFoldersOf, folderOf, mentions } from "../folders.ts";
 import type { CaseParts, Import, Importer, ListedCase, ListedSuite } from "../importer.ts";
 import { repositoryOf } from "../repository.ts";
 import { openSkillSuite, skillFlags } from "../skill-arms.ts";
@@ -54,8 +54,9 @@ function open(source: Import): ListedSuite {
   const { path, files, findings } = source;
   const [home = folderOf(path)] = /^.*(?=\/eval\/)/.exec(files[0]) ?? [];
   const { freezer, compare } = openSkillSuite(source, home);
-  const cases = files.flatMap((file): ListedCase[] => {
-    freezer.secrets.add(dirname(file));
+  const cases = caseFoldersOf(files).flatMap((folder): ListedCase[] => {
+    const file = join(folder, "task.yaml");
+    freezer.secrets.add(folder);
     const place = findings.attempt(() => freezer.yaml(whereIs(shown(file)), file));
     const heading = place && findings.attempt(() => place.parse(headingSchema));
     if (!place || !heading) return [];
@@ -74,6 +75,8 @@ export const neckbeard: Importer = {
   flags: skillFlags,
   host: "claude-code",
   // Other benchmarks have a task.yaml too.
-  claims: (file) => mentions(file, /\b(ground_truth|terminal_state|visibility)"?\s*:/),
+  claims: (file) =>
+    file.includes("/eval/fixtures/") ||
+    mentions(file, /\b(ground_truth|terminal_state|visibility)"?\s*:/),
   open,
 };

@@ -7,7 +7,7 @@ import { innerPath } from "../../files.ts";
 import { pluginManifest } from "../../skills.ts";
 import { contains, shown, whereIs } from "../../where.ts";
 import { readYaml } from "../../yaml.ts";
-import { folderOf, mentions, nearestFolder, severalSuites } from "../folders.ts";
+import { caseFoldersOf, folderOf, mentions, nearestFolder, severalSuites } from "../folders.ts";
 import type { Import } from "../importer.ts";
 import { pluginMarks } from "./plugins.ts";
 
@@ -27,6 +27,7 @@ export function isCaseFile(file: string): boolean {
   if (basename(file) === "graders") return isInEvals && globSync("*.md", { cwd: file }).length > 0;
   if (existsSync(join(folder, "graders"))) return true;
   if (basename(file) === "prompt.md") return isInEvals;
+  if (isInEvals && !mentions(file, /^turns:/m)) return true;
   return mentions(file, /\b(schema_version|execution|graders)"?\s*:/);
 }
 
@@ -67,10 +68,9 @@ export function layoutOf({ path, files, options }: Import): Layout {
   const isExpected = found.some((folder) => contains(expected, folder));
   if (options.evalDir && !isExpected)
     throw whereIs("--eval-dir").error(`${shown(expected)} has no case.`);
-  const inside = isExpected ? found.filter((folder) => contains(expected, folder)) : found;
-  // What lies inside a case is its fixture.
-  const isTop = (folder: string) => !inside.some((other) => folder.startsWith(other + sep));
-  const caseFolders = inside.filter(isTop);
+  const caseFolders = caseFoldersOf(
+    files.filter((file) => !isExpected || contains(expected, file)),
+  );
 
   const above = [...new Set(caseFolders.map(folderAbove))];
   if (!isExpected && above.length > 1) throw severalSuites(path, above);

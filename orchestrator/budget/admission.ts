@@ -16,13 +16,16 @@ export type Admission = "admitted" | "wait" | "spent";
 const firstGuess = { worstRequests: 4, calls: 20 };
 
 /** Sessions vary, and the first to finish are the cheap ones. Waiting to be sure costs only time. */
-const marginInFlight = 1.5;
+function marginAfter(sessions: number): number {
+  return sessions > 0 ? 1.5 + 5 / sessions : 1;
+}
 
 interface Outlook {
   cost: Amount;
   /** The room beyond its cost that a session needs for its last reservation. */
   headroom: Amount;
-  isGuess: boolean;
+  /** How many finished sessions it rests on. With none, it is a guess. */
+  sessions: number;
 }
 
 function times(amount: Amount, factor: number): Amount {
@@ -50,14 +53,14 @@ async function outlookFor(plan: Plan, block: string, { totals }: View): Promise<
   if (sessions) {
     const cost = times(amountAt(totals, history.spent), 1 / sessions);
     const peak = times(amountAt(totals, history.peak), 1 / sessions);
-    return { cost, headroom: larger(nothing, minus(peak, cost)), isGuess: false };
+    return { cost, headroom: larger(nothing, minus(peak, cost)), sessions };
   }
   const model = plan.models[history.model];
-  if (!model?.provider) return { cost: nothing, headroom: nothing, isGuess: true };
+  if (!model?.provider) return { cost: nothing, headroom: nothing, sessions: 0 };
   const tariff = await loadTariff(model.provider, model.model, plan.prices);
   const { amount } = worstCase(firstRequest(model), tariff);
   const cost = { ...times(amount, firstGuess.worstRequests), calls: firstGuess.calls };
-  return { cost, headroom: amount, isGuess: true };
+  return { cost, headroom: amount, sessions: 0 };
 }
 
 function blockIn(row: View["live"][number]): string | undefined {
@@ -76,7 +79,7 @@ async function stillToSpend(plan: Plan, view: View, blocks: Set<string>): Promis
   let total = nothing;
   for (const block of blocks) {
     const outlook = await outlookFor(plan, block, view);
-    const cost = times(outlook.cost, outlook.isGuess ? 1 : marginInFlight);
+    const cost = times(outlook.cost, marginAfter(outlook.sessions));
     const unstarted = sizeOf(plan, block) - (view.totals[blockPrefix + block] ?? 0);
     total = plus(total, times(cost, Math.max(0, unstarted)));
     for (const row of view.live.filter((live) => blockIn(live) === block)) {
@@ -114,9 +117,9 @@ async function judge(
   }
   const fits = (need: Amount): boolean => lefts.every((left) => !excess(need, left));
 
-  const { cost, headroom, isGuess } = await outlookFor(plan, block, view);
+  const { cost, headroom, sessions } = await outlookFor(plan, block, view);
   // A guess never keeps the only block out: nothing would then run to correct it.
-  const alone = isGuess && inFlight.size === 0;
+  const alone = sessions === 0 && inFlight.size === 0;
   const need = plus(headroom, alone ? nothing : times(cost, sizeOf(plan, block)));
   if (fits(plus(need, await stillToSpend(plan, view, inFlight)))) {
     return { admission: "admitted", admitted: before.totals.admitted ?? 0 };

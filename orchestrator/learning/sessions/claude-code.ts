@@ -1,5 +1,7 @@
 import { claudeCode } from "../../../runner-image/hosts/claude-code.ts";
 import { type Fields, fieldsOf, stringOf, textOf } from "../../../runner-image/hosts/fields.ts";
+import type { Usage } from "../../gateway/usage.ts";
+import { sumOf } from "../../stats/lists.ts";
 import {
   agentEvents,
   type Happening,
@@ -31,6 +33,17 @@ function callOf(record: Fields): Reading["call"] {
   };
 }
 
+function hostUsageOf(record: Fields): Usage {
+  const models = Object.values(fieldsOf(record.modelUsage)).map(fieldsOf);
+  const bucket = (name: string) => sumOf(models, (model) => tokensOf(model[name]));
+  return {
+    input: bucket("inputTokens"),
+    cacheRead: bucket("cacheReadInputTokens"),
+    cacheWrite: bucket("cacheCreationInputTokens"),
+    output: bucket("outputTokens"),
+  };
+}
+
 function fromUser(record: Fields): Happening[] {
   const text = textOf(fieldsOf(record.message).content);
   if (record.isCompactSummary) return [{ type: "compaction", summary: text }];
@@ -49,6 +62,7 @@ export const claudeCodeFormat: SessionFormat = {
     const contentOf = (record: Fields): Reading => {
       const events = agentEvents(stream?.(record) ?? []);
       if (record.type === "user") return { events: events.length > 0 ? events : fromUser(record) };
+      if (record.type === "cost-state") return { hostUsage: hostUsageOf(record) };
       if (record.type !== "assistant") return { unread: stringOf(record.type) };
       const call = callOf(record);
       if (!call || call.model === "<synthetic>") return { events };

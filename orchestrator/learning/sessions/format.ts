@@ -20,6 +20,8 @@ export interface Reading {
   awaitsUsage?: boolean;
   /** What a tool says that it spent. A child session may count the same tokens. */
   toolUsage?: Usage;
+  /** The host's own running total, which takes in requests that have no record. */
+  hostUsage?: Usage;
   /** A subagent's record, whose requests are no turns of the user's. */
   delegated?: boolean;
   /** How many of the user's turns were taken back. */

@@ -1,5 +1,6 @@
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
 import { describeEvent, entry } from "../../export/render-session.ts";
+import type { Usage } from "../../gateway/usage.ts";
 import { renderBlocks, section } from "../../report/document.ts";
 import { counted, listed } from "../../stats/figures.ts";
 import { countOf, sumOf } from "../../stats/lists.ts";
@@ -22,15 +23,16 @@ function findings({ sources }: Retrospective): string[] {
 
 function coverage({ usage, delegations, sources, compactions }: Retrospective): string[] {
   const children = countOf(sources, ({ role }) => role === "child");
-  const ofTools = sumOf(Object.values(usage.reportedByTools), (tokens) => tokens);
+  const tokens = (of?: Usage) => sumOf(Object.values(of ?? {}), (count) => count);
+  const unrecorded = tokens(usage.reportedByHost) - tokens(usage.total);
+  const ofTools = tokens(usage.reportedByTools);
   return [
-    `The files give usage for ${usage.callsWithUsage} of ${counted(usage.calls, "model request")}.`,
+    `The files record ${counted(usage.calls, "model request")}, ${usage.callsWithUsage} with usage.`,
     `${counted(delegations, "delegation")}, and ${counted(children, "child session")} in the total.`,
-    ...(compactions > 0 ? ["A host may not record the request that made a compaction."] : []),
-    ...(ofTools > 0
-      ? [`Tools report ${ofTools} tokens more, which child sessions may repeat.`]
-      : []),
-  ];
+    compactions > 0 ? "A host may not record the request that made a compaction." : [],
+    unrecorded > 0 ? `The host's own count is ${unrecorded} tokens higher.` : [],
+    ofTools > 0 ? `Tools report ${ofTools} tokens more, which child sessions may repeat.` : [],
+  ].flat();
 }
 
 export function renderSummary(session: Retrospective): string {

@@ -52,7 +52,8 @@ export function usageIn(files: Row[][]) {
     })),
     calls: calls.length + sumOf(files, unsettled),
     callsWithUsage: countOf(calls, ({ usage }) => usage !== undefined),
-    /** Apart from the total. */
+    /** This and the next stand apart from the total. */
+    reportedByHost: files[0]?.findLast(({ hostUsage }) => hostUsage)?.hostUsage,
     reportedByTools: total(files.flat().map(({ toolUsage }) => toolUsage)),
   };
 }

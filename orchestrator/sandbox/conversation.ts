@@ -77,15 +77,15 @@ export async function converse(
     onSilence: () => fail("The supervisor stopped answering."),
   });
 
-  function agentEnded() {
-    clock.end();
-    trees.add(stage.verifier?.tests);
-  }
+  let endAgent = () => {};
+  const agentEnded = new Promise<void>((resolve) => {
+    endAgent = () => resolve(clock.end());
+  });
 
   function receive(line: string) {
     const report = reportSchema.safeParse(parseLine(line)).data;
     if (report?.type === "started") clock.start();
-    else if (report?.type === "ended") agentEnded();
+    else if (report?.type === "ended") endAgent();
     else if (report?.type === "fault") fault ??= report.detail.slice(0, 2000);
     else conversation.onReport(report);
   }
@@ -103,7 +103,9 @@ export async function converse(
       const drop = () => conversation.onReport(undefined);
       request.setEncoding("utf8").on("data", lineReader(evidenceLimits.events, receive, drop));
       request.on("end", () => response.end(finish));
-    } else if (url.startsWith(routes.tree) && trees.has(tree)) {
+    } else if (url.startsWith(routes.tree) && (trees.has(tree) || tree === stage.verifier?.tests)) {
+      // It waits rather than refuses, since this request can overtake the report of the end.
+      if (!trees.has(tree)) await agentEnded;
       const file = await blobs.file(tree);
       await pipeline(createReadStream(file, { highWaterMark: 256 * 1024 }), response);
     } else if (url.startsWith(routes.tunnel)) {

@@ -77,7 +77,7 @@ test("a case's own image keeps its files and settings, and its verifier sees the
     `FROM ${dockerEnv().SWEEPYARD_BASE_IMAGE}`,
     "WORKDIR /srv/task",
     "RUN echo given > data",
-    "ENV FROM_IMAGE=yes",
+    "ENV FROM_IMAGE=yes NODE_OPTIONS=--max-old-space-size=512",
     "USER nobody",
     'ENTRYPOINT ["false"]',
   ];

@@ -113,9 +113,13 @@ function containerOptions(
   const largestFile = Math.round((limits.diskMb + 1) * mebibyte);
   return {
     Image: image,
-    Entrypoint: [`${runnerPrefix}/bin/node`],
-    // The signal would open a debugger.
-    Cmd: ["--disable-sigusr1", `${runnerPrefix}/runner/supervisor.cjs`],
+    // SIGUSR1 would open a debugger.
+    Entrypoint: [
+      `${runnerPrefix}/bin/node`,
+      "--disable-sigusr1",
+      `--snapshot-blob=${runnerPrefix}/node.blob`,
+    ],
+    Cmd: [`${runnerPrefix}/runner/supervisor.cjs`],
     User: "0:0",
     Labels: { ...labels, [ownLabel]: "1" },
     Healthcheck: { Test: ["NONE"] },

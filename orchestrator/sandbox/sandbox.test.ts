@@ -150,6 +150,20 @@ describe.each(["process", "docker"])("the %s sandbox", (kind) => {
     expect(outcome.changes).toContainEqual({ path: "a.txt", change: "deleted" });
   });
 
+  test("a verifier runs after an agent that changed nothing", async () => {
+    const tests = tree({ "test.sh": 'echo $SCORE > "$SWEEPYARD_ROOT/logs/verifier/reward.txt"' });
+    const verifier = { tests, env: { SCORE: "0" }, timeoutMs: 60_000 };
+    const fixture = { tree: tree({}), revision: null };
+    const { outcome } = await trySession(sandbox, {
+      stage: { fixture, verifier },
+      steps: [{ say: "No." }],
+    });
+    expect(outcome).toMatchObject({
+      end: "finished",
+      verifier: { exitCode: 0, rewardText: "0\n" },
+    });
+  });
+
   test("a failed set-up is named, and no turn plays", async () => {
     const { outcome, events } = await trySession(sandbox, {
       stage: { setup: "echo broken >&2; exit 4" },

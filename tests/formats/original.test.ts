@@ -122,13 +122,13 @@ async function runOriginal() {
   return { exitCode: code, result: JSON.parse(stdout) };
 }
 
-async function runOurs() {
+async function runOurs(...more) {
   const provider = await scriptedProvider(scripts);
   const providers = { anthropic: { baseUrl: `http://127.0.0.1:${provider.address().port}` } };
   const folder = writeFolder({ ...suite, "evals/sweepyard.yaml": { providers } });
   const env = { ...dockerEnv(), SWEEPYARD_STORE: tempFolder(), ANTHROPIC_API_KEY: "made-up" };
   const args = ["run", folder, "--image", await runnerImage(), "--max-cost-usd", "100", ...flags];
-  const { exitCode, stderr } = await runCli(args, { env });
+  const { exitCode, stderr } = await runCli([...args, ...more], { env });
   provider.close();
   if (!stderr.includes("aggregate-result.json")) throw new Error(stderr);
   const [stamp] = readdirSync(join(folder, "evals/results"));
@@ -204,4 +204,12 @@ test("both fail the default threshold, and describe the suite alike", () => {
   expect(ours.result.suite).toMatchObject({ ablation, threshold, concurrency });
   expect(ours.result.suite.plugins).toMatchObject([{ name: "desk", version: plugins[0].version }]);
   expect(ours.result.claudeVersion).toBe(original.result.claudeVersion);
+});
+
+test("a spent budget gives a partial result with no score, and no failing exit code", async () => {
+  const narrowed = ["--case", "plain", "--ablation", "none", "--budget-calls", "1"];
+  const { exitCode, result } = await runOurs(...narrowed);
+  expect(exitCode).toBe(3);
+  expect(result).toMatchObject({ partial: true, partialReason: "cost_ceiling" });
+  expect(result.aggregates).toMatchObject({ casesPassed: 0, overallScore: null });
 });

@@ -42,11 +42,15 @@ export function caseFoldersOf(files: string[]): string[] {
   return [...folders].filter((folder) => !parentsOf(folder).some((above) => folders.has(above)));
 }
 
-/** The nearest folder, from `folder` up to `top`, that has one of the files. */
+/**
+ * The nearest folder, from `folder` up to `top`, that has one of the files. The search ends at a
+ * repository's root, so a cloned suite is never taken for a part of the folder that it lies in.
+ */
 export function nearestFolder(folder: string, names: string[], top = "/"): string | undefined {
   if (!contains(top, folder)) return undefined;
   if (names.some((name) => existsSync(join(folder, name)))) return folder;
-  return dirname(folder) === folder ? undefined : nearestFolder(dirname(folder), names, top);
+  const isLast = dirname(folder) === folder || existsSync(join(folder, ".git"));
+  return isLast ? undefined : nearestFolder(dirname(folder), names, top);
 }
 
 /** Two skills' suites measure different things, so they make no one sweep. */

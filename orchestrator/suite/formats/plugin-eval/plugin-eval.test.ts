@@ -145,6 +145,16 @@ test.each(["evals/a/graders/x.md", "evals/mocks/tickets/find.md", "evals/b", "sk
   },
 );
 
+test("a neighbour's plugin needs the operator's word, and a clone is no part of what holds it", async () => {
+  const parent = writeFolder({ ...plugin, "theirs/.git/HEAD": "" });
+  const cloned = writeFolder(pluginCase("a", { hello }), join(parent, "theirs"));
+  expect((await suiteAt(cloned)).arms).toMatchObject([{ guidance: { plugins: [] } }]);
+
+  const folder = suite({}, { hello }, { plugins: [parent] });
+  expect(await refusalOf(folder)).toContain("--allow-read");
+  expect((await suiteAt(folder, { allowRead: [parent] })).arms[1].name).toBe("with-desk");
+});
+
 test("the agent's plugin holds no case, and editing a grader changes no session", async () => {
   const files = { ...context({ scaffold_script: "seed.sh" }), "evals/a/seed.sh": "true\n" };
   const { suite: first, blobs } = await loadSuite(suite(files));

@@ -45,7 +45,12 @@ class PluginSuite implements ListedSuite {
   constructor(private readonly source: Import) {
     this.layout = layoutOf(source);
     const { root, evals, caseFolders } = this.layout;
-    const secrets = new Set([evals, join(root, additionsFile), ...caseFolders]);
+    const secrets = new Set([
+      evals,
+      join(root, "evals"),
+      join(root, additionsFile),
+      ...caseFolders,
+    ]);
     this.freezer = new Freezer(
       new Confinement(root, source.options.allowRead),
       source.blobs,

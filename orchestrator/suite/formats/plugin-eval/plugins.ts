@@ -6,6 +6,7 @@ import type { Freezer } from "../../freezer.ts";
 import { freezePlugin, pluginManifest, textIn } from "../../skills.ts";
 import { shown, type Where } from "../../where.ts";
 import { parseYaml } from "../../yaml.ts";
+import { nearestFolder } from "../folders.ts";
 
 /** The original takes a folder with any of these for a plugin. */
 export const pluginMarks = [pluginManifest, "plugin.json", "SKILL.md"];
@@ -32,11 +33,13 @@ function hasAny(folder: string, names: string[]): boolean {
   return names.some((name) => existsSync(join(folder, name)));
 }
 
-/** The real path of a plugin that a case names. Outside the suite, only a manifest proves one. */
-export function pluginFolder(written: string, where: Where, freezer: Freezer): string {
-  const folder = freezer.confinement.guidanceFolder(where, written);
+/** The real path of a plugin that a case names: in the suite, or marked as one in its repository. */
+export function pluginFolder(written: string, where: Where, { confinement }: Freezer): string {
+  const folder = nearestFolder(confinement.folder, [".git"])
+    ? confinement.guidanceFolder(where, written)
+    : confinement.path(where, written, "folder");
   if (hasAny(folder, pluginMarks)) return folder;
-  if (hasAny(folder, componentFolders)) return freezer.confinement.path(where, written, "folder");
+  if (hasAny(folder, componentFolders)) return confinement.path(where, written, "folder");
   throw where.error(`The plugin is missing: there is no ${shown(join(folder, pluginManifest))}.`);
 }
 

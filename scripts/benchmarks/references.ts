@@ -10,6 +10,9 @@ export interface Reference {
   close?(): Promise<void>;
 }
 
+/** Both references get the supervisor's start-up snapshot, and read no extra certificates. */
+const quickNode = ["NODE_OPTIONS=--snapshot-blob=/opt/sweepyard/node.blob", "NODE_EXTRA_CA_CERTS="];
+
 /** The least that a fresh container with Node in it can cost. */
 export function floor(image: string): Reference {
   const docker = new Docker();
@@ -18,8 +21,7 @@ export function floor(image: string): Reference {
       const container = await docker.createContainer({
         Image: image,
         Cmd: ["node", "-e", "0"],
-        // The image's own settings may name a CA bundle, which Node would take time to read.
-        Env: ["NODE_EXTRA_CA_CERTS"],
+        Env: quickNode,
         NetworkDisabled: true,
         HostConfig: { NetworkMode: "none" },
       });
@@ -81,11 +83,11 @@ async function standInImage(image: string): Promise<() => Promise<void>> {
   const lines = [
     `FROM ${image}`,
     "RUN ln -sf /bin/true /usr/bin/apt-get",
-    "ENV HOME=/home/agent NODE_EXTRA_CA_CERTS=",
+    `ENV HOME=/home/agent ${quickNode.join(" ")}`,
   ];
   const context = writeFolder({ Dockerfile: lines.join("\n") });
   await docker("build", "--network=none", "--tag", peerImage, context);
   return async () => {
-    await (earlier ? docker("tag", earlier, peerImage) : docker("rmi", peerImage));
+    await (earlier ? docker("tag", earlier, peerImage) : docker("rmi", "--force", peerImage));
   };
 }

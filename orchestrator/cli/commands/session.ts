@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { noteKinds } from "../../learning/sessions/note-kinds.ts";
 import { someText } from "../learning-options.ts";
 import { positiveInteger, repeatable } from "../options.ts";
 
@@ -37,11 +38,7 @@ export function addSessionCommands(program: Command): void {
     .argument("<text>", "the note", someText)
     .requiredOption("--line <number>", "as `show` gives it", positiveInteger)
     .option("--source <number>", "the file's number", positiveInteger, 1)
-    .addOption(
-      new Option("--kind <kind>")
-        .choices(["finding", "proposal", "acceptance", "context"])
-        .default("finding"),
-    )
+    .addOption(new Option("--kind <kind>").choices(noteKinds).default("finding"))
     .action(async (id, text, flags) => (await work()).note(id, text, flags));
 
   stored("promote", "write a draft case from a range of turns")

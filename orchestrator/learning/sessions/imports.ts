@@ -8,6 +8,7 @@ import { StoredBlobs } from "../../store/blobs.ts";
 import { blobKey } from "../../store/layout.ts";
 import { type Store, withStore } from "../../store/store.ts";
 import { type Entry, Journal } from "../journal.ts";
+import { noteKinds } from "./note-kinds.ts";
 import { type Retrospective, retrospectiveOf } from "./retrospective.ts";
 import {
   copySources,
@@ -28,7 +29,7 @@ const noteSchema = z.object({
   line: z.number().int().positive(),
   /** Of the file that the line is in. */
   sha256: z.string(),
-  kind: z.string(),
+  kind: z.enum(noteKinds),
   text: z.string(),
 });
 export type Note = Entry<z.infer<typeof noteSchema>>;

@@ -1,7 +1,7 @@
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
 import { describeEvent, entry } from "../../export/render-session.ts";
 import type { Usage } from "../../gateway/usage.ts";
-import { renderBlocks, section } from "../../report/document.ts";
+import { type Block, renderBlocks, section } from "../../report/document.ts";
 import { counted, listed } from "../../stats/figures.ts";
 import { countOf, sumOf } from "../../stats/lists.ts";
 import type { Note } from "./imports.ts";
@@ -35,7 +35,7 @@ function coverage({ usage, delegations, sources, compactions }: Retrospective): 
   ].flat();
 }
 
-export function renderSummary(session: Retrospective): string {
+export function summaryBlocks(session: Retrospective): Block[] {
   const { host, turns, abandoned, compactions, sources, tools, unread, usage, timeline } = session;
   const counts = (all: typeof tools) =>
     listed(
@@ -52,29 +52,30 @@ export function renderSummary(session: Retrospective): string {
     `Tools: ${counts(tools)}.`,
     `Other records, kept and not shown: ${counts(unread)}.`,
   ];
-  return renderBlocks(
-    [
-      { title: `A session of ${host}` },
-      { list: [...facts, ...findings(session)] },
-      ...section(
-        "Files",
-        ["file", "role", "lines", "bytes", "name"],
-        sources.map((one, place) =>
-          [place + 1, one.role, one.lines, one.bytes, one.name].map(String),
-        ),
+  return [
+    { title: `A session of ${host}` },
+    { list: [...facts, ...findings(session)] },
+    ...section(
+      "Files",
+      ["file", "role", "lines", "bytes", "name"],
+      sources.map((one, place) =>
+        [place + 1, one.role, one.lines, one.bytes, one.name].map(String),
       ),
-      ...section(
-        "Usage",
-        ["model", "requests", "input", "cache read", "cache write", "output"],
-        usage.byModel.map((row) => Object.values(row).map(String)),
-      ),
-      { list: coverage(session) },
-    ],
-    "text",
-  );
+    ),
+    ...section(
+      "Usage",
+      ["model", "requests", "input", "cache read", "cache write", "output"],
+      usage.byModel.map((row) => Object.values(row).map(String)),
+    ),
+    { list: coverage(session) },
+  ];
 }
 
-function describe(moment: Moment): [label: string, body?: string] {
+export function renderSummary(session: Retrospective): string {
+  return renderBlocks(summaryBlocks(session), "text");
+}
+
+export function describeMoment(moment: Moment): [label: string, body?: string] {
   if (moment.type === "setting") return [`${moment.name} is now ${moment.value}`];
   if (moment.type === "compaction") return ["compaction", moment.summary];
   if (moment.type === "request" && !moment.turn) return ["request", moment.text];
@@ -84,7 +85,7 @@ function describe(moment: Moment): [label: string, body?: string] {
 /** Each event under its file and line, with the notes on that line after it. */
 export function renderTimeline({ timeline }: Retrospective, notes: readonly Note[]): string {
   const events = timeline.map((moment) => {
-    const [label, body = ""] = describe(moment);
+    const [label, body = ""] = describeMoment(moment);
     const marks = [moment.at?.slice(11, 19), moment.abandoned && "(abandoned)", label];
     const shown = new Excerpt(shownOfEvent).add(body).text;
     return { ...moment, label: marks.filter(Boolean).join(" "), shown };

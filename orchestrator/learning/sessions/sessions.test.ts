@@ -174,7 +174,7 @@ test("another kind of file, and a note on a line that is not there, are refused"
   const selection = selectionOf(piSession);
   await withImports(tempFolder(), async (store) => {
     const id = await importSession(store, selection, (await previewSession(selection)).digest);
-    const note = { source: 1, line: 11, kind: "finding", text: "Here." };
+    const note = { source: 1, line: 11, kind: "finding", text: "Here." } as const;
     await expect(addNote(store, id, note)).rejects.toThrow("no line 11. Its last is 10");
   });
 });

@@ -1,0 +1,1 @@
+export const noteKinds = ["finding", "proposal", "acceptance", "context"] as const;

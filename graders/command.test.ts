@@ -34,6 +34,7 @@ test.each([
   ["fail", {}, { stdout: "# pass 0\n# fail 0" }],
   ["fail", {}, { stdout: "# pass 2\n# fail 1" }],
   ["fail", {}, { stdout: "# pass 2\n# fail 0", exitCode: null, timedOut: true }],
+  ["fail", {}, { stderr: "JavaScript heap out of memory", exitCode: null }],
   ["unknown", {}, { stdout: "All good" }],
   ["pass", { count: "(\\d+) good" }, { stdout: "4 good" }],
   ["fail", { count: "(\\d+) good" }, { stdout: "" }],

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType, CommandResult, GradingTools } from "./check-type.ts";
 import { durationSchema } from "./duration.ts";
-import { type Evidence, Unavailable } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
 import { type Grade, gradeSchema } from "./verdict.ts";
 
@@ -27,17 +27,7 @@ export async function runOnFinalWorkspace(
   // Reading each original makes the check unknown if one was not kept.
   for (const path of reverted) await evidence.before(path);
   const overlays = files ? [{ path: at, option: "files" }] : [];
-  const result = await tools.run({
-    command: run,
-    timeoutMs: timeout,
-    overlays,
-    revert: reverted,
-    env,
-  });
-  if (result.exitCode === null && !result.timedOut) {
-    throw new Unavailable(`A limit or a signal ended the command.${outputOf(result)}`);
-  }
-  return result;
+  return tools.run({ command: run, timeoutMs: timeout, overlays, revert: reverted, env });
 }
 
 const [headLength, tailLength] = [700, 700];
@@ -49,7 +39,8 @@ function outputOf({ stdout, stderr }: CommandResult): string {
 }
 
 export function describeRun(result: CommandResult): string {
-  const end = result.timedOut ? "ran out of time" : `exited with ${result.exitCode}`;
+  const cutShort = result.timedOut ? "ran out of time" : "crashed, or ran out of memory or disk";
+  const end = result.exitCode === null ? cutShort : `exited with ${result.exitCode}`;
   return `The command ${end}.${outputOf(result)}`;
 }
 

@@ -14,3 +14,15 @@ export function openLog(level: "info" | "silent" = "info"): Log {
     process.stderr,
   );
 }
+
+/** Says each warning once, in words, so that an outage does not look like a sweep at work. */
+export function terminalLog(say: (text: string) => void): Log {
+  const said = new Set<string>();
+  const write = (line: string): void => {
+    const { msg, reason, cause } = JSON.parse(line);
+    const text = [msg, reason ?? cause].filter(Boolean).join(": ");
+    if (!said.has(text)) say(text);
+    said.add(text);
+  };
+  return pino({ level: process.env.SWEEPYARD_LOG_LEVEL || "warn" }, { write });
+}

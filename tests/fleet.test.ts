@@ -17,7 +17,9 @@ const finished = (id, env) =>
 test("two sweeps share a worker evenly, and are scored with no launcher there", async () => {
   const env = fleetEnv();
   expect(await detach(stepSuite(5), "large", env)).toBe("large\n");
-  await detach(stepSuite(2), "small", env);
+  const hungUp = startCli(["run", stepSuite(2), "--id", "small", ...inProcess], { env });
+  await expect.poll(() => statusOf("small", env).catch(() => {})).toMatchObject({ queued: 4 });
+  await hungUp.stop("SIGHUP");
   const worker = await startWorker([...inProcess, "-j", "1"], { env });
   await expect.poll(() => worker.stderr.split("sweep stopped").length).toBe(3);
   const order = [...worker.stderr.matchAll(/"sweep":"(\w+)".*session ended/g)].map(([, id]) => id);

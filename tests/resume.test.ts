@@ -81,6 +81,12 @@ test("Ctrl-C stops cleanly and says how to resume, and a second run of the sweep
   expect(await statusOf("s", env)).toMatchObject({ phase: "finished", done: 4, faults: 0 });
 });
 
+test("a sweep outlives the reader of its log", async () => {
+  const env = { SWEEPYARD_STORE: tempFolder() };
+  const under = ["bash", "-o", "pipefail", "-c", '"$@" 2>&1 >/dev/null | true', "bash"];
+  expect(await runCli(inProcess(stepSuite(1)), { env, under })).toMatchObject({ exitCode: 0 });
+});
+
 test("cancel reaches a sweep that has no Redis, and stops its sessions", async () => {
   const [env, held] = [{ SWEEPYARD_STORE: tempFolder() }, gate()];
   const run = startCli(inProcess(stepSuite(2, held.step), "-j", "1"), { env });

@@ -1,6 +1,6 @@
 import { createLogUpdate } from "log-update";
 import { exitCodes } from "../errors.ts";
-import { openLog } from "../log.ts";
+import { openLog, terminalLog } from "../log.ts";
 import { onStopSignals } from "../stop-signals.ts";
 import { withStore } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
@@ -41,7 +41,7 @@ async function attend(
   const live = process.stderr.isTTY
     ? createLogUpdate(process.stderr, { showCursor: true })
     : undefined;
-  const log = openLog(live ? "silent" : "info");
+  const log = live ? terminalLog((text) => say(text)) : openLog();
   const say = (text: string, facts: object = {}): void => {
     live?.clear();
     if (live) tell(text);
@@ -57,7 +57,9 @@ async function attend(
     abort: abort.signal,
     onLaunch({ id, cells }) {
       say(`Sweep ${id} has ${cells.length} cells.`, { sweep: id });
-      stopListening = onStopSignals((count) => {
+      stopListening = onStopSignals((count, signal) => {
+        // A fleet needs no launcher, and a dropped connection must not pause it for the night.
+        if (options.redis && signal === "SIGHUP") process.exit(exitCodes.interrupted);
         (count === 1 ? pause : abort).abort();
         if (count > 1 || options.redis) return;
         say(

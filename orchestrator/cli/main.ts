@@ -30,7 +30,15 @@ addLearningCommands(program.commandsGroup("Learn and adopt:"));
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
-  process.exit(exitCodes.done);
+  process.exit();
+});
+// Ctrl-C also ends a `tee` that reads the log. The paid sessions under way must still finish.
+process.stderr.on("error", () => {});
+
+// Exit code 1 means that a gate failed, which a crash must never be taken for.
+process.on("uncaughtException", (error) => {
+  tell(`sweepyard: ${error instanceof Error ? error.stack : error}`);
+  process.exit(exitCodes.incomplete);
 });
 
 try {
@@ -42,8 +50,6 @@ try {
     tell(`sweepyard: ${error.message}`);
     process.exitCode = error.exitCode;
   } else {
-    // Exit code 1 means that a gate failed, which a crash must never be taken for.
-    tell(`sweepyard: ${error instanceof Error ? error.stack : error}`);
-    process.exitCode = exitCodes.incomplete;
+    throw error;
   }
 }

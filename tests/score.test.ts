@@ -23,6 +23,7 @@ async function sweepOf(suite, env = {}) {
     score: (...args) => runCli(["score", "s", "--sandbox", "process", ...args], options),
     reuse: () =>
       cliOutput(["run", suite, "--id", "t", "--reuse", "s", "--sandbox", "process"], options),
+    status: async () => JSON.parse(await cliOutput(["status", "s", "--json"], options)),
     receipts: () => cliOutput(["receipts", "s"], options),
     results: async () => linesOf(await cliOutput(["results", "s", "--format", "jsonl"], options)),
     stored: () =>
@@ -102,6 +103,7 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
 
   expect(await sweep.score("--budget-calls", "9")).toMatchObject({ exitCode: 0 });
   expect(paths().slice(3)).toEqual(["/v1/responses"]);
+  expect(await sweep.status()).toMatchObject({ budget: { calls: 9 }, spend: { calls: 4 } });
   expect((await sweep.results())[1]).toMatchObject({
     verdict: "fail",
     reason: "2 of 2 votes: Curt.",

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import logUpdate from "log-update";
-import { InputError } from "../errors.ts";
 import { openLog } from "../log.ts";
 import { textTable } from "../report/document.ts";
 import { stop } from "../sweep/control.ts";
 import { readPlan } from "../sweep/read.ts";
-import { readState } from "../sweep/state.ts";
 import { newestStatuses, statusOf } from "../sweep/status.ts";
 import { nextStep, spendText, statusText } from "../sweep/status-text.ts";
 import { withYard, type Yard } from "../sweep/yard.ts";
@@ -55,15 +53,9 @@ export function status(id: string, options: Options & { watch?: boolean }): Prom
 export function halt(id: string, phase: "paused" | "cancelled", options: Options): Promise<void> {
   return inYard(options, async (yard) => {
     const plan = await readPlan(yard.store, id);
-    const before = await readState(yard.store, id);
-    if (before?.phase === "running" && before.launch.fleet && !options.redis) {
-      throw new InputError(
-        `${id} runs on a fleet. Give its Redis: --redis or SWEEPYARD_REDIS_URL.`,
-      );
-    }
     const after = await stop(yard, plan, phase);
     if (after?.phase !== phase)
       return tell(`${id} is not running (${after?.phase ?? "never launched"}).`);
-    tell(`${id} is ${phase}. ${nextStep({ id, phase })}`);
+    tell(`${id} is ${phase}. ${nextStep({ id, phase, budget: after.launch.budget })}`);
   });
 }

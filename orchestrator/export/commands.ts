@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
+import { scriptedModels } from "../plan/scripted.ts";
 import { readSweepRows } from "../report/sweep-rows.ts";
 import { counted } from "../stats/figures.ts";
 import { type Store, withStore } from "../store/store.ts";
@@ -47,9 +48,7 @@ export function resultsCommand(id: string, flags: ResultsFlags): Promise<void> {
   return withSweep(id, flags, async (store, plan) => {
     const picked = selector(plan, flags);
     const sweep = await readSweepRows(store, plan);
-    const scripted = new Set(
-      plan.models.flatMap(({ name, host }) => (plan.rehearse || host === "scripted" ? name : [])),
-    );
+    const scripted = new Set(scriptedModels(plan));
     const results = sweep.rows
       .filter((row) => row.session && picked(row))
       .map((row) => ({

@@ -1,9 +1,10 @@
 import { holdoutCases } from "../export/selection.ts";
+import { scriptedModels } from "../plan/scripted.ts";
 import type { Analysis } from "../stats/analysis.ts";
 import { counted, listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups, sumOf } from "../stats/lists.ts";
 import { keyOf } from "../stats/rows.ts";
-import { describeDates, hostVersionsOf, isScripted } from "./scope.ts";
+import { describeDates, hostVersionsOf } from "./scope.ts";
 import type { SweepRows } from "./sweep-rows.ts";
 
 function present(sentences: (string | false)[]): string[] {
@@ -35,9 +36,9 @@ export function cautionsOfAnalysis({ scores, comparisons, interval }: Analysis):
 }
 
 export function scriptedCaution({ plan }: Pick<SweepRows, "plan">): string[] {
-  if (!isScripted({ plan })) return [];
-  const names = plan.models.flatMap(({ name, host }) => (host === "scripted" ? name : []));
-  const some = plan.rehearse || names.length === plan.models.length ? "" : ` of ${listed(names)}`;
+  const names = scriptedModels(plan);
+  if (names.length === 0) return [];
+  const some = names.length === plan.models.length ? "" : ` of ${listed(names)}`;
   return [`Scripted: scripts played the sessions${some}. They are no evidence about any model.`];
 }
 

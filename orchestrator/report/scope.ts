@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Stage } from "../../runner-image/protocol/request.ts";
+import { scriptedModels } from "../plan/scripted.ts";
 import { counted, listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups } from "../stats/lists.ts";
 import { isGraded, keyOf, type Row } from "../stats/rows.ts";
@@ -86,7 +87,7 @@ export function hostVersionsOf(receipts: readonly Receipt[] = []): string[] {
 }
 
 export function isScripted({ plan }: Pick<SweepRows, "plan">): boolean {
-  return plan.rehearse || plan.models.some(({ host }) => host === "scripted");
+  return scriptedModels(plan).length > 0;
 }
 
 export function scopeOfSweep({ plan, counted }: SweepRows): Scope {

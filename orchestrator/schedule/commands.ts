@@ -3,8 +3,8 @@ import { checkBudget } from "../budget/check.ts";
 import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { planWithStore } from "../learning/planning.ts";
 import { openLog } from "../log.ts";
-import { makePlan } from "../plan/make-plan.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
@@ -45,8 +45,10 @@ export async function addSchedule(name: string, path: string, options: AddOption
   const loaded = await loadSuite(path, options);
   try {
     const suite = { ...loaded.suite, budget: budgetWith(loaded.suite.budget, options) };
-    await checkBudget(makePlan(suite, { id: name, rehearse, sandbox }), suite.budget, { rehearse });
     await withYard({ ...options, log: openLog() }, async (yard) => {
+      // Each tick plans afresh, so that an `@current` arm follows what is adopted.
+      const plan = await planWithStore(yard.store, suite, { id: name, rehearse, sandbox });
+      await checkBudget(plan, suite.budget, { rehearse });
       bullOf(yard);
       await storeBlobs(yard.store, loaded.blobs, loaded.blobs.hashes());
       const createdAt = new Date().toISOString();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { readRecord, stampedName } from "../store/records.ts";
+import { appendRecord, lastRecord } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { suiteSchema } from "../suite/suite.ts";
 
@@ -33,14 +33,11 @@ function prefixOf(name: string): string {
 
 /** Each change is a new record, and the last one holds. */
 export async function writeSchedule(store: Store, schedule: Schedule): Promise<void> {
-  const prefix = prefixOf(schedule.name);
-  const number = String((await store.list(prefix)).length).padStart(6, "0");
-  await store.put(`${prefix}${number}-${stampedName()}.json`, JSON.stringify(schedule));
+  await appendRecord(store, prefixOf(schedule.name), schedule);
 }
 
 export async function readSchedule(store: Store, name: string): Promise<Schedule | undefined> {
-  const last = (await store.list(prefixOf(name))).at(-1);
-  const schedule = last ? await readRecord(store, last, scheduleSchema) : undefined;
+  const schedule = await lastRecord(store, prefixOf(name), scheduleSchema);
   return schedule?.removed ? undefined : schedule;
 }
 

@@ -1,11 +1,12 @@
 import { type Job, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { messageOf } from "../errors.ts";
-import { makePlan } from "../plan/make-plan.ts";
+import { planWithStore } from "../learning/planning.ts";
 import { redisCall } from "../queue/redis.ts";
 import { createSweep, launch } from "../sweep/control.ts";
 import { listSweepIds, readPlan } from "../sweep/read.ts";
 import { readState } from "../sweep/state.ts";
+import { phaseOf } from "../sweep/status.ts";
 import { tend } from "../sweep/tend.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { processName } from "../worker/process-name.ts";
@@ -66,7 +67,7 @@ async function onTick(yard: Yard, job: Job): Promise<void> {
   try {
     const previous = await stillRunning(yard, name);
     if (previous) return log.warn({ schedule: name, previous }, "tick skipped");
-    await createSweep(yard, makePlan(suite, { id, rehearse, sandbox }));
+    await createSweep(yard, await planWithStore(store, suite, { id, rehearse, sandbox }));
     const settings = { budget: suite.budget, score: true, image, schedule: name };
     await launch(yard, await readPlan(store, id), settings);
     log.info({ schedule: name, sweep: id }, "scheduled sweep launched");
@@ -81,7 +82,7 @@ async function stillRunning(yard: Yard, name: string): Promise<string | undefine
   for (const id of ids.filter((each) => each.replace(/-\d{8}T\d{6}Z$/, "") === name).reverse()) {
     const state = await readState(yard.store, id);
     if (!state) continue;
-    if (state.phase !== "running") return undefined;
+    if (phaseOf(state) !== "running") return undefined;
     const { launch: last } = state;
     if (last.fleet !== null) await tend(yard, await readPlan(yard.store, id), last.id);
     return id;

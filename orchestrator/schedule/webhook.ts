@@ -1,6 +1,7 @@
 import pRetry from "p-retry";
 import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
+import { DamagedRecord } from "../store/records.ts";
 import type { State } from "../sweep/state.ts";
 import { statusOf } from "../sweep/status.ts";
 import { progressLine } from "../sweep/status-text.ts";
@@ -34,7 +35,7 @@ async function summaryOf(yard: Yard, plan: Plan): Promise<object> {
   const { id, phase, reason, cells, done, faults, spend, budget, scripted } = status;
   const { reportOnSweep } = await import("../report/report.ts");
   const report = await reportOnSweep(yard.store, plan).catch((error) => {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError || error instanceof DamagedRecord)) throw error;
   });
   const lines = [`${id}: ${phase}. ${progressLine(status)}`, reason, report?.finding];
   return {

@@ -33,7 +33,7 @@ async function calibrateSuite(path: string, options: CheckOptions): Promise<Cali
   const folder = await mkdtemp(join(tmpdir(), "sweepyard-check-"));
   try {
     const sandbox = await openSandbox({ kind: options.sandbox, image: options.image });
-    const labels = containerLabels("check", null);
+    const labels = containerLabels("check");
     const onCase = options.json ? undefined : (done: Calibration) => print(describe(done));
     return await interruptible("Stopped.", (signal) =>
       calibrate(suite, { sandbox, blobs, folder, labels, signal }, options.concurrency, onCase),

@@ -3,7 +3,7 @@ import { isJudge } from "../../graders/judge-model.ts";
 import type { Plan } from "../plan/plan.ts";
 import { hashOf } from "../store/hash.ts";
 import { sweepPrefix } from "../store/layout.ts";
-import { readRecord, stampedName } from "../store/records.ts";
+import { appendRecord, lastRecord } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { type Case, type Check, caseSchema } from "../suite/suite.ts";
 
@@ -22,16 +22,14 @@ export type Grading = z.infer<typeof gradingSchema>;
 
 /** The plan's checks, unless `score` has since been given others. */
 export async function readGrading(store: Store, plan: Plan): Promise<Grading> {
-  const newest = (await store.list(sweepPrefix(plan.id, "gradings"))).at(-1);
-  const stored = newest === undefined ? undefined : await readRecord(store, newest, gradingSchema);
+  const stored = await lastRecord(store, sweepPrefix(plan.id, "gradings"), gradingSchema);
   if (stored) return stored;
   const { createdAt, judge, cases } = plan;
   return { format: 1, createdAt, judge, liveJudge: false, cases };
 }
 
 export function writeGrading(store: Store, plan: Plan, grading: Grading): Promise<void> {
-  const key = `${sweepPrefix(plan.id, "gradings")}${stampedName()}.json`;
-  return store.put(key, JSON.stringify(grading));
+  return appendRecord(store, sweepPrefix(plan.id, "gradings"), grading);
 }
 
 export interface DefinedCheck {

@@ -1,7 +1,8 @@
 import type { Plan } from "../plan/plan.ts";
+import { hashOf } from "../store/hash.ts";
 import { refuseSecondRun } from "../sweep/control.ts";
 import { type BudgetOptions, budgetWith } from "../sweep/run.ts";
-import { readState } from "../sweep/state.ts";
+import { readState, writeState } from "../sweep/state.ts";
 import type { Yard } from "../sweep/yard.ts";
 
 /** Judges spend from the sweep's own budget, so they need its counters and its cap. */
@@ -11,6 +12,11 @@ export async function openJudgeBudget(
   options: BudgetOptions & { force?: boolean },
 ): Promise<void> {
   if (!options.force) await refuseSecondRun(yard, plan);
-  const inForce = (await readState(yard.store, plan.id))?.launch.budget ?? plan.budget;
-  await yard.gateway.loadBudget(plan, budgetWith(inForce, options));
+  const state = await readState(yard.store, plan.id);
+  const budget = budgetWith(state?.launch.budget ?? plan.budget, options);
+  // Part of the sweep may have been paid for without this Redis.
+  await yard.gateway.loadBudget(plan, budget, { rebuild: true });
+  if (state && hashOf(budget) !== hashOf(state.launch.budget)) {
+    await writeState(yard.store, plan.id, { ...state, launch: { ...state.launch, budget } });
+  }
 }

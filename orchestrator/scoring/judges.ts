@@ -1,12 +1,12 @@
 import { isJudge, judgeModel } from "../../graders/judge-model.ts";
 import type { Provider } from "../../runner-image/protocol/request.ts";
 import type { Plan } from "../plan/plan.ts";
+import { isWhollyScripted } from "../plan/scripted.ts";
 import type { Grading } from "./grading.ts";
 
 /** The providers that the sweep's judges will really call. */
 export function judgeProviders(plan: Plan, grading?: Grading): Provider[] {
-  const isScripted = plan.rehearse || plan.models.every(({ host }) => host === "scripted");
-  if (isScripted && !grading?.liveJudge) return [];
+  if (isWhollyScripted(plan) && !grading?.liveJudge) return [];
   const { cases, judge } = grading ?? plan;
   const providers = cases
     .flatMap(({ checks }) => checks.filter(({ type }) => isJudge(type)))

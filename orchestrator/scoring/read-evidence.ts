@@ -9,10 +9,10 @@ import {
   outcomeSchema,
 } from "../../runner-image/protocol/outcome.ts";
 import { messageOf, ServiceError } from "../errors.ts";
+import { largestArchive, unpack } from "../store/archive.ts";
 import { sha256 } from "../store/hash.ts";
 import type { Store } from "../store/store.ts";
 import type { Receipt } from "../sweep/receipt.ts";
-import { largestArchive, unpack } from "./archive.ts";
 
 /** What a session left. All of its text is the agent's, and untrusted. */
 export interface StoredEvidence {

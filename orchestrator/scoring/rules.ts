@@ -1,6 +1,7 @@
 import { isJudge } from "../../graders/judge-model.ts";
 import type { Grade } from "../../graders/verdict.ts";
 import type { Plan } from "../plan/plan.ts";
+import { isScripted } from "../plan/scripted.ts";
 import type { Check } from "../suite/suite.ts";
 import type { Receipt } from "../sweep/receipt.ts";
 import type { DefinedCheck, GradedCase } from "./grading.ts";
@@ -32,8 +33,8 @@ export interface CheckVerdict {
 type Graded = Pick<StoredVerdict, "grade" | "idle" | "retry"> & { version?: number };
 
 export function sessionOf(plan: Plan, receipt: Receipt): Session {
-  const { arm, status, script, host } = receipt;
-  return { arm, status, script, scripted: plan.rehearse || host === "scripted" };
+  const { arm, status, script } = receipt;
+  return { arm, status, script, scripted: isScripted(plan, receipt) };
 }
 
 /** The grade of a check that is not to be run on this session. */

@@ -59,7 +59,7 @@ async function gradingAt(
 }
 
 async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promise<Scored> {
-  const { store, gateway, board } = yard;
+  const { store, gateway } = yard;
   const receipts = await readReceipts(
     store,
     plan,
@@ -72,7 +72,7 @@ async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promis
     opened = await openSandbox({ kind: options.sandbox, image: options.image });
     return opened;
   }
-  const labels = containerLabels(plan.id, board.fleet);
+  const labels = containerLabels(plan.id);
   const run = {
     store,
     plan,

@@ -20,7 +20,7 @@ import type { DefinedCheck } from "./grading.ts";
 import { readEvidence, UnreadableEvidence } from "./read-evidence.ts";
 import { isMoot, sessionOf } from "./rules.ts";
 import type { StoredVerdict } from "./stored-verdicts.ts";
-import { findWork, inheritVerdicts, type Work } from "./work.ts";
+import { findWork, type Work } from "./work.ts";
 
 export interface ScoringRun {
   store: Store;
@@ -34,6 +34,8 @@ export interface ScoringRun {
   /** How many containers and judges work at once. */
   concurrency: number;
   signal: AbortSignal;
+  /** Repeats a write through an outage, so that a judge's paid answer is not lost to one. */
+  persist?(write: () => Promise<void>): Promise<void>;
 }
 
 export interface Scored {
@@ -60,8 +62,7 @@ export async function unscoredReceipts(
 
 /** Grades what has no stored verdict. On the signal, it saves what it has and returns. */
 export async function scoreSessions(run: ScoringRun): Promise<Scored> {
-  const { store, plan, signal } = run;
-  await inheritVerdicts(store, plan, run.receipts);
+  const { store, plan, signal, persist = (write) => write() } = run;
   const { work, stored } = await findWork(store, plan, run.receipts);
   const context = limitedContext(run);
   const reasons = new Set<string>();
@@ -72,7 +73,7 @@ export async function scoreSessions(run: ScoringRun): Promise<Scored> {
   async function save(): Promise<void> {
     savedAt = Date.now();
     const batch = unsaved.splice(0);
-    await stored.write(batch).catch((error) => {
+    await persist(() => stored.write(batch)).catch((error) => {
       unsaved.push(...batch);
       throw error;
     });

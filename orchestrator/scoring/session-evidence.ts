@@ -3,8 +3,8 @@ import { LRUCache } from "lru-cache";
 import { type Evidence, Unsettled } from "../../graders/evidence.ts";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
+import { unpack } from "../store/archive.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { unpack } from "./archive.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
 
 type Tree = Map<string, Buffer>;

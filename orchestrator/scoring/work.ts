@@ -15,10 +15,7 @@ export interface Work {
   checks: DefinedCheck[];
 }
 
-function isSettled(
-  verdict: StoredVerdict | undefined,
-  check: DefinedCheck,
-): verdict is StoredVerdict {
+function isSettled(verdict: StoredVerdict | undefined, check: DefinedCheck): boolean {
   return verdict !== undefined && !verdict.retry && verdict.version >= versionOf(check);
 }
 
@@ -45,26 +42,4 @@ export async function findWork(
     return checks.length > 0 ? [{ receipt, evidence, task, checks }] : [];
   });
   return { work, stored };
-}
-
-/** A session that was taken over from another sweep is not judged, or paid for, twice. */
-export async function inheritVerdicts(
-  store: Store,
-  plan: Plan,
-  receipts: readonly Receipt[],
-): Promise<void> {
-  for (const sweep of new Set(receipts.flatMap(({ reusedFrom }) => reusedFrom?.sweep ?? []))) {
-    const reused = receipts.filter(({ reusedFrom }) => reusedFrom?.sweep === sweep);
-    const [{ work, stored }, earlier] = await Promise.all([
-      findWork(store, plan, reused),
-      storedVerdicts(store, sweep),
-    ]);
-    const inherited = work.flatMap(({ receipt, evidence, checks }) =>
-      checks.flatMap((defined) => {
-        const verdict = earlier.find(evidence, defined.definition);
-        return isSettled(verdict, defined) ? { ...verdict, session: receipt.id } : [];
-      }),
-    );
-    await stored.write(inherited);
-  }
 }

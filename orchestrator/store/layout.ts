@@ -18,8 +18,12 @@ type SweepFolder =
   | "gradings"
   | "verdicts";
 
+export function isSweepId(id: string): boolean {
+  return /^[A-Za-z0-9][\w.-]{0,119}$/.test(id);
+}
+
 export function sweepPrefix(id: string, folder?: SweepFolder): string {
-  if (!/^[A-Za-z0-9][\w.-]{0,119}$/.test(id)) {
+  if (!isSweepId(id)) {
     throw new InputError(
       `${JSON.stringify(id)} cannot be a sweep's id. ` +
         "Use up to 120 letters, digits, dots, dashes and underscores.",

@@ -6,12 +6,15 @@ import type { Store } from "./store.ts";
 /** How many objects are read or written at once. */
 export const storeConcurrency = 24;
 
+/** Reading it again cannot help. */
+export class DamagedRecord extends ServiceError {}
+
 export function parseRecord<Shape>(key: string, text: string, schema: z.ZodType<Shape>): Shape {
   try {
     return schema.parse(JSON.parse(text));
   } catch (cause) {
     const fault = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-    throw new ServiceError(
+    throw new DamagedRecord(
       `${key} is damaged, or was written by a later release of Sweepyard:\n${fault}`,
       { cause },
     );
@@ -39,6 +42,22 @@ export async function readRecords<Shape>(
 
 export function jsonLines(records: readonly unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
+/** The last of the records that `appendRecord` wrote under a prefix. */
+export async function lastRecord<Shape>(
+  store: Store,
+  prefix: string,
+  schema: z.ZodType<Shape>,
+): Promise<Shape | undefined> {
+  const last = (await store.list(prefix)).at(-1);
+  return last ? readRecord(store, last, schema) : undefined;
+}
+
+/** Records are numbered, since the clocks of two machines cannot put them in order. */
+export async function appendRecord(store: Store, prefix: string, record: object): Promise<void> {
+  const number = String((await store.list(prefix)).length).padStart(6, "0");
+  await store.put(`${prefix}${number}-${stampedName()}.json`, JSON.stringify(record));
 }
 
 /** A name that is unique, and sorts by time. */

@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { createReadStream, createWriteStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { createWriteStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { createGunzip } from "node:zlib";
 import { Gzip } from "fflate";
 import tar, { type Pack } from "tar-stream";
+import { unpackEntries } from "../store/archive.ts";
 import {
   chunksOf,
   contentOf,
@@ -14,6 +14,7 @@ import {
   followLinks,
   parentsOf,
 } from "./files.ts";
+import { limits } from "./limits.ts";
 
 /** The time of every file in a tree, and of a fixture's first commit. */
 export const frozenTime = new Date("2025-01-06T09:00:00Z");
@@ -78,15 +79,10 @@ export async function packTree(files: Files, destination: string): Promise<void>
 /** Holds the whole tree in memory. */
 export async function unpackTree(file: string): Promise<Files> {
   const files: Files = new Map();
-  const extract = tar.extract();
-  pipeline(createReadStream(file), createGunzip(), extract).catch((fault) =>
-    extract.destroy(fault),
-  );
-  for await (const member of extract) {
-    const { name, type, linkname, mode = 0 } = member.header;
-    const content = await buffer(member);
-    if (type === "file") files.set(name, fileOf(content, (mode & 0o100) !== 0));
-    if (type === "symlink") files.set(name, { kind: "link", target: linkname ?? "" });
+  const entries = await unpackEntries(await readFile(file), limits.treeBytes);
+  for (const [name, { content, mode, isLink }] of entries) {
+    if (isLink) files.set(name, { kind: "link", target: content.toString() });
+    else files.set(name, fileOf(content, (mode & 0o100) !== 0));
   }
   return files;
 }

@@ -69,7 +69,7 @@ async function conductAlone(
     trouble ??= findTrouble();
     if (trouble || options.signal?.aborted) worker.drain();
     for (const slot of options.signal?.aborted ? worker.slots.taken : []) {
-      if (slot.lane === "free" || slot.waitingOn === "budget" || options.abort?.aborted) {
+      if (slot.lane === "free" || options.abort?.aborted) {
         slot.interrupt({ status: "not-run", reason: interrupted });
       }
     }
@@ -89,6 +89,8 @@ function troubleFinder(plan: Plan, worker: Worker): () => string | undefined {
   return () => {
     if (!worker.outage) wellAt = Date.now();
     if (Date.now() - wellAt > longestOutageMs) return worker.outage;
-    return worker.presence().refusals[plan.id];
+    const { hopeless, outOfService, refusals } = worker.presence();
+    // The worker halts the sweep itself, unless the store takes no writes.
+    return hopeless ? outOfService : refusals[plan.id];
   };
 }

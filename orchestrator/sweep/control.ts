@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { planKey } from "../store/layout.ts";
+import type { Store } from "../store/store.ts";
 import { isAliveHere, processName } from "../worker/process-name.ts";
 import { listAttempts } from "./attempts.ts";
-import { post, providersOf, readPostings } from "./postings.ts";
+import { post, providersOf, readPostings, repost } from "./postings.ts";
 import { readPreparations } from "./preparations.ts";
 import { unfinishedCells, unfinishedPreparations } from "./remaining.ts";
 import { type Launch, type Phase, readState, type State, writeState } from "./state.ts";
@@ -58,11 +59,24 @@ export async function refuseSecondRun({ store, board }: Yard, plan: Plan): Promi
   const alive = state.process ? isAliveHere(state.process) : undefined;
   const advice = "Stop that first. If you know that it has stopped, add --force.";
   if (alive) throw new InputError(`Process ${state.process} is running ${plan.id}. ${advice}`);
-  if (state.phase !== "running" || alive === false || providersOf(plan).length === 0) return;
+  if (alive === false || providersOf(plan).length === 0) return;
   const sameFleet = board.fleet !== null && board.fleet === state.launch.fleet;
   if (sameFleet || (await readPostings(board)).has(plan.id)) return;
+  if (!(await mayBeSpending(store, plan, state))) return;
   const where = state.process ? `in process ${state.process}` : "on another Redis";
   throw new InputError(`${plan.id} may still be running ${where}. ${advice}`);
+}
+
+/** A paused or halted sweep goes on paying for the sessions that were under way. */
+async function mayBeSpending(store: Store, plan: Plan, state: State): Promise<boolean> {
+  if (state.phase === "running") return true;
+  if (!["paused", "halted"].includes(state.phase) || !(state.process || state.launch.fleet)) {
+    return false;
+  }
+  return unfinishedCells(plan, await listAttempts(store, plan)).some(
+    ({ name, tried }) =>
+      tried.length > (state.launch.earlier[name] ?? 0) && tried.at(-1)?.status === "open",
+  );
 }
 
 /** Ends a launch early. Only `cancelled` also stops the sessions that are running. */
@@ -75,9 +89,9 @@ export async function stop(
   const current = await readState(store, plan.id);
   const mayStop =
     current?.phase === "running" || (current?.phase === "paused" && phase === "cancelled");
-  if (!current || !mayStop) return current;
-  const state = await writeState(store, plan.id, { ...current, phase, reason });
-  if ((await readPostings(board)).has(plan.id)) await post(board, plan, state);
+  if (!current) return undefined;
+  const state = mayStop ? await writeState(store, plan.id, { ...current, phase, reason }) : current;
+  await repost(board, plan, state);
   return state;
 }
 

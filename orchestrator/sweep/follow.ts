@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
-import { post, readPostings } from "./postings.ts";
+import { readPostings } from "./postings.ts";
 import { readState, type State } from "./state.ts";
 import { type SweepStatus, statusOf } from "./status.ts";
 import { tend } from "./tend.ts";
@@ -49,24 +49,15 @@ async function watch(
   until: AbortSignal,
   onProgress: Following["onProgress"],
 ): Promise<void> {
-  let dueAt = 0;
-  while (await sleep(500, true, { signal: until }).catch(() => false)) {
+  let restMs = 500;
+  while (onProgress && (await sleep(restMs, true, { signal: until }).catch(() => false))) {
     try {
-      if (yard.board.fleet === null) await obeyStore(yard, plan);
-      if (!onProgress || Date.now() < dueAt) continue;
       const startedAt = Date.now();
       onProgress(await statusOf(yard, plan));
       // Listing a large sweep takes a while, and must stay a small share of the work.
-      dueAt = Date.now() + 30 * (Date.now() - startedAt);
+      restMs = Math.max(500, 30 * (Date.now() - startedAt));
     } catch {
       // `follow` reports the outage.
     }
   }
-}
-
-/** With no Redis, `pause` and `cancel` in another process can reach this one only through the store. */
-async function obeyStore({ store, board }: Yard, plan: Plan): Promise<void> {
-  const state = await readState(store, plan.id);
-  if (!state || state.phase === "running") return;
-  if ((await readPostings(board)).has(plan.id)) await post(board, plan, state);
 }

@@ -47,6 +47,14 @@ export function post(board: Board, plan: Plan, state: State): Promise<void> {
   return board.notes.set("sweeps", plan.id, JSON.stringify(postingOf(plan, state)));
 }
 
+/** Passes on a change of phase, if the board still holds that launch. */
+export async function repost(board: Board, plan: Plan, state: State): Promise<void> {
+  const posted = (await readPostings(board)).get(plan.id);
+  if (posted?.launch === state.launch.id && posted.phase !== state.phase) {
+    await post(board, plan, state);
+  }
+}
+
 export async function unpost(board: Board, posting: Posting): Promise<void> {
   for (const name of posting.lanes) await laneOf(board, posting.id, name).clear();
   await board.notes.delete("sweeps", posting.id);

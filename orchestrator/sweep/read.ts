@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { InputError, ServiceError } from "../errors.ts";
 import { type Plan, planSchema } from "../plan/plan.ts";
-import { planKey, sweepPrefix, sweepsPrefix } from "../store/layout.ts";
+import { isSweepId, planKey, sweepPrefix, sweepsPrefix } from "../store/layout.ts";
 import {
   jsonLines,
   readRecord,
@@ -13,13 +13,16 @@ import type { Store } from "../store/store.ts";
 import { type Attempt, listAttempts } from "./attempts.ts";
 import { type Receipt, receiptSchema } from "./receipt.ts";
 
-export function listSweepIds(store: Store): Promise<string[]> {
-  return store.folders(sweepsPrefix);
+export async function listSweepIds(store: Store): Promise<string[]> {
+  return (await store.folders(sweepsPrefix)).filter(isSweepId);
 }
 
 export async function readPlan(store: Store, id: string): Promise<Plan> {
   const plan = await readRecord(store, planKey(id), planSchema);
-  if (plan) return plan;
+  if (plan?.id === id) return plan;
+  // Its records name their keys, so it would read as a sweep in which nothing has run.
+  if (plan)
+    throw new InputError(`${planKey(id)} is the plan of ${plan.id}. Give it that name back.`);
   throw new InputError(
     `There is no sweep ${id} in ${store.location}. \`sweepyard list\` shows those that there are.`,
   );

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import type { Agent } from "../../runner-image/protocol/request.ts";
 import { InputError } from "../errors.ts";
 import { type Cell, cellAt, type Plan } from "../plan/plan.ts";
 import { sessionFor } from "../plan/session-for.ts";
@@ -33,7 +34,8 @@ export async function findReusable(store: Store, plan: Plan, from: string): Prom
     throw new InputError(`${from} ran ${how}. Only a sweep that runs alike can reuse it.`);
   }
   const preparations = await reusablePreparations(store, plan, earlier);
-  const counted = countedAttempts(earlier, await listAttempts(store, earlier)).filter(
+  // By the new plan's rule, or only the reused arms would have their curtailed sessions replaced.
+  const counted = countedAttempts(plan, await listAttempts(store, earlier)).filter(
     ({ status }) =>
       status === "completed" || (status === "curtailed" && plan.onCurtailed !== "replace"),
   );
@@ -50,7 +52,7 @@ export async function findReusable(store: Store, plan: Plan, from: string): Prom
   for (const sameNames of [true, false]) {
     for (const cell of cells.filter((each) => !found.has(each))) {
       const prepared = variantOf(preparations, cell.arm.name, cell.rep)?.guidance;
-      if (cell.arm.prepare && !prepared) continue;
+      if ((cell.arm.prepare && !prepared) || !servedAlike(earlier, plan, cell.model)) continue;
       const { session } = sessionFor(plan, cell, prepared).inputs;
       const candidates = spare.get(drawOf(cell.case.id, cell.rep, session)) ?? [];
       const at = candidates.findIndex(
@@ -73,6 +75,16 @@ export async function findReusable(store: Store, plan: Plan, from: string): Prom
     reusedFrom: receipt.reusedFrom ?? { sweep: from, id: receipt.id },
   }));
   return { from, receipts, preparations };
+}
+
+/** What shapes a session from the gateway's side, and so is not among its inputs. */
+function servedAlike(earlier: Plan, plan: Plan, { provider }: Agent): boolean {
+  if (!provider || plan.rehearse) return true;
+  const serviceOf = ({ providers, budget }: Plan): string => {
+    const { baseUrl, webTools = false } = providers[provider] ?? {};
+    return hashOf({ baseUrl, webTools, cap: budget.session });
+  };
+  return serviceOf(earlier) === serviceOf(plan);
 }
 
 /** A new check may need the runs of a program that the earlier session did not record. */

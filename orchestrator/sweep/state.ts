@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sweepPrefix } from "../store/layout.ts";
-import { readRecord, stampedName } from "../store/records.ts";
+import { appendRecord, lastRecord } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { budgetSchema } from "../suite/suite.ts";
 
@@ -8,7 +8,7 @@ export const phaseSchema = z.enum([
   "running",
   "paused",
   "cancelled",
-  /** A provider rejected the key, or sessions kept failing or coming out invalid. */
+  /** A provider rejected the key, a record is damaged, or sessions kept failing or were invalid. */
   "halted",
   "out-of-budget",
   /** Some cells or checks used up their tries. */
@@ -48,19 +48,15 @@ export type State = z.infer<typeof stateSchema>;
 export type Launch = State["launch"];
 
 export async function readState(store: Store, id: string): Promise<State | undefined> {
-  const last = (await store.list(sweepPrefix(id, "states"))).at(-1);
-  return last ? readRecord(store, last, stateSchema) : undefined;
+  return lastRecord(store, sweepPrefix(id, "states"), stateSchema);
 }
 
-/** Records are numbered, since the clocks of two machines cannot put them in order. */
 export async function writeState(
   store: Store,
   id: string,
   change: Omit<State, "format" | "at">,
 ): Promise<State> {
   const state: State = { ...change, format: 1, at: new Date().toISOString() };
-  const prefix = sweepPrefix(id, "states");
-  const number = String((await store.list(prefix)).length).padStart(6, "0");
-  await store.put(`${prefix}${number}-${stampedName()}.json`, JSON.stringify(state));
+  await appendRecord(store, sweepPrefix(id, "states"), state);
   return state;
 }

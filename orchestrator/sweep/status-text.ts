@@ -26,8 +26,10 @@ export function progressLine(status: SweepStatus): string {
 }
 
 /** What stands in the sweep's way, if anything does. */
-export function obstacles({ id, workers, pausedProviders, phase, queued }: SweepStatus): string[] {
+export function obstacles(status: SweepStatus): string[] {
+  const { id, workers, pausedProviders, phase, queued, unposted } = status;
   if (phase !== "running") return [];
+  if (unposted) return [`Redis has lost it. If that lasts: sweepyard resume ${id}`];
   const noWorker = "No worker is there. Start `sweepyard worker` with the same Redis and store.";
   return [
     ...(workers.length === 0 && queued > 0 ? [noWorker] : []),
@@ -39,9 +41,16 @@ export function obstacles({ id, workers, pausedProviders, phase, queued }: Sweep
   ];
 }
 
-export function nextStep({ id, phase }: Pick<SweepStatus, "id" | "phase">): string | undefined {
+const capFlags = { usd: "--budget USD", calls: "--budget-calls N", tokens: "--budget-tokens N" };
+
+export function nextStep(status: Pick<SweepStatus, "id" | "phase" | "budget">): string | undefined {
+  const { id, phase, budget } = status;
   if (phase === "running" || phase === "finished") return undefined;
-  return `To go on: sweepyard resume ${id}${phase === "out-of-budget" ? " --budget USD" : ""}`;
+  const resume = `To go on: sweepyard resume ${id}`;
+  if (phase !== "out-of-budget") return resume;
+  const caps = (["usd", "calls", "tokens"] as const).filter((cap) => budget[cap] !== undefined);
+  const pool = budget.pool ? `(its pool ${budget.pool.name} renews each day)` : [];
+  return [resume, caps.map((cap) => capFlags[cap]), pool].flat().join(" ");
 }
 
 function workerLine(worker: Presence, id: string): string {

@@ -2,6 +2,7 @@ import pMap from "p-map";
 import { readSpend, type Spend } from "../budget/spend.ts";
 import type { Plan } from "../plan/plan.ts";
 import { planSchema } from "../plan/plan.ts";
+import { isWhollyScripted } from "../plan/scripted.ts";
 import { planKey } from "../store/layout.ts";
 import { readRecord, storeConcurrency } from "../store/records.ts";
 import type { Budget } from "../suite/suite.ts";
@@ -29,6 +30,8 @@ export interface SweepStatus {
   /** Sessions that are under way; while it is being graded, batches of them. */
   running: number;
   queued: number;
+  /** It runs on this fleet, and is not on its board. A wiped Redis leaves it so. */
+  unposted: boolean;
   /** Attempts lost to the infrastructure. */
   faults: number;
   spend: Spend;
@@ -73,13 +76,15 @@ export async function statusOf(yard: Yard, plan: Plan): Promise<SweepStatus> {
     createdAt: plan.createdAt,
     phase,
     reason: state?.reason,
-    scripted: plan.rehearse || plan.models.every(({ host }) => host === "scripted"),
+    scripted: isWhollyScripted(plan),
     cells: plan.cells.length,
     done: counted.length,
     curtailed: count(counted, "curtailed"),
     invalid: count(counted, "invalid"),
     running: tasks.active,
     queued: tasks.waiting,
+    unposted:
+      phase === "running" && !posting && !!board.fleet && board.fleet === state?.launch.fleet,
     // A running session and one whose worker died look alike in the store.
     faults: count(attempts, "infra") + open - (phase === "running" || posting ? unsettled : 0),
     spend: await (posting ? gateway.spend(plan) : readSpend(store, plan)),
@@ -110,7 +115,7 @@ export async function newestStatuses(
   return { sweeps, total: plans.length };
 }
 
-function phaseOf(state: State | undefined): SweepStatus["phase"] {
+export function phaseOf(state: State | undefined): SweepStatus["phase"] {
   if (!state) return "interrupted";
   const died = state.phase === "running" && state.process && isAliveHere(state.process) === false;
   return died ? "interrupted" : state.phase;

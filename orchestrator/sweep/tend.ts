@@ -4,7 +4,9 @@ import type { Task } from "../queue/task.ts";
 import { notify } from "../schedule/webhook.ts";
 import { judgeProviders } from "../scoring/judges.ts";
 import { unscoredReceipts } from "../scoring/score-sessions.ts";
+import { readVerdicts } from "../scoring/verdicts.ts";
 import { hashOf } from "../store/hash.ts";
+import { DamagedRecord } from "../store/records.ts";
 import { type Attempt, listAttempts } from "./attempts.ts";
 import { countedAttempts } from "./counted.ts";
 import {
@@ -30,6 +32,8 @@ import type { Yard } from "./yard.ts";
 
 const largestScoreBatch = 20;
 const dayMs = 24 * 60 * 60 * 1000;
+
+type End = Pick<State, "phase" | "reason">;
 
 interface Tending extends Yard {
   plan: Plan;
@@ -79,18 +83,24 @@ async function step(tending: Tending, knownLaunch: string): Promise<void> {
   }
   await post(board, plan, state);
 
-  const end = await nextRound(tending);
-  if (!end || !(await tending.stillMine())) return;
-  // An operator may have paused or resumed it while the store was being read.
-  if ((await readState(tending.store, plan.id))?.at !== state.at) return;
+  const end = await nextRound(tending).catch((error): End => {
+    if (!(error instanceof DamagedRecord)) throw error;
+    return { phase: "halted", reason: error.message };
+  });
+  if (!end || !(await tending.stillMine()) || (await isOvertaken(tending))) return;
   await close({
     ...tending,
     state: await writeState(tending.store, plan.id, { ...state, ...end }),
   });
 }
 
+/** An operator may have paused or resumed the sweep since its state was read. */
+async function isOvertaken({ store, plan, state }: Tending): Promise<boolean> {
+  return (await readState(store, plan.id))?.at !== state.at;
+}
+
 /** Enqueues the next round of work, or says how the sweep ends. */
-async function nextRound(tending: Tending): Promise<Pick<State, "phase" | "reason"> | undefined> {
+async function nextRound(tending: Tending): Promise<End | undefined> {
   const { store, plan, state } = tending;
   const retriable = (work: Unfinished): boolean => mayTryAgain(work, state.launch);
 
@@ -116,16 +126,23 @@ async function nextRound(tending: Tending): Promise<Pick<State, "phase" | "reaso
     const reason = last && (await readReceipt(store, last)).reason;
     return shortfall(unfinished, `${unfinished.length} of ${plan.cells.length} cells`, reason);
   }
-  if (unscored.length === 0) return { phase: "finished" };
-  return { phase: "incomplete", reason: `${unscored.length} sessions could not be fully graded.` };
+  const [firstUnscored] = unscored;
+  if (!firstUnscored) return { phase: "finished" };
+  const why = await whyUnscored(tending, firstUnscored);
+  return {
+    phase: "incomplete",
+    reason: `${unscored.length} sessions are not fully graded. ${why}`,
+  };
+}
+
+async function whyUnscored({ store, plan }: Tending, key: string): Promise<string> {
+  const last = await readReceipt(store, { key });
+  const verdicts = [...(await readVerdicts(store, plan, [last])).values()].flat();
+  return verdicts.find(({ retry, own }) => retry && !own)?.grade?.reason ?? "";
 }
 
 /** Work is left either because it kept failing, or because the budget had no room for it. */
-function shortfall(
-  left: Unfinished[],
-  what: string,
-  lastReason: string | undefined,
-): Pick<State, "phase" | "reason"> {
+function shortfall(left: Unfinished[], what: string, lastReason: string | undefined): End {
   const unaffordable = left.some(({ tried }) => (tried.at(-1)?.status ?? "not-run") === "not-run");
   if (unaffordable)
     return { phase: "out-of-budget", reason: `The budget has no room for ${what}.` };
@@ -169,6 +186,7 @@ async function offer(
 async function close(tending: Tending): Promise<void> {
   const { board, plan, state, log } = tending;
   await notify(tending, plan, state);
+  if (await isOvertaken(tending)) return;
   await unpost(board, postingOf(plan, state));
   log.info({ sweep: plan.id, phase: state.phase, reason: state.reason }, "sweep stopped");
 }

@@ -1,7 +1,7 @@
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import { InputError } from "../errors.ts";
-import { unpackEntries } from "../scoring/archive.ts";
 import { parseEvidence } from "../scoring/read-evidence.ts";
+import { unpackEntries } from "../store/archive.ts";
 import type { Preparation } from "../suite/suite.ts";
 
 const out = `${evidenceMembers.workspace}out/`;

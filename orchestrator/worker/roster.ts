@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { SandboxIdentity } from "../sandbox/sandbox.ts";
-import { type LaneName, laneOf, type Posting, readPostings } from "../sweep/postings.ts";
+import { type LaneName, laneOf, type Posting, readPostings, repost } from "../sweep/postings.ts";
 import { readPlan } from "../sweep/read.ts";
 import { readState } from "../sweep/state.ts";
 import { tend } from "../sweep/tend.ts";
@@ -44,6 +44,15 @@ export class Roster {
     for (const id of this.unreadable.keys()) if (!postings.has(id)) this.unreadable.delete(id);
   }
 
+  /** A `pause` or `cancel` may have reached the store alone, and with no Redis it always does. */
+  async obeyStore(): Promise<void> {
+    const { store, board } = this.yard;
+    for (const { plan } of this.sweeps.values()) {
+      const state = await readState(store, plan.id);
+      if (state && state.phase !== "running") await repost(board, plan, state);
+    }
+  }
+
   /** Runs in the background, once at a time for each sweep. */
   tend(sweep: Engagement): void {
     sweep.tending ??= tend(this.yard, sweep.plan, sweep.posting.launch)
@@ -83,13 +92,16 @@ export class Roster {
     }
   }
 
-  private async engage(posting: Posting): Promise<Engagement> {
-    const { store, gateway, log } = this.yard;
+  private async engage(posted: Posting): Promise<Engagement> {
+    const { store, board, gateway, log } = this.yard;
     const [plan, state] = await Promise.all([
-      readPlan(store, posting.id),
-      readState(store, posting.id),
+      readPlan(store, posted.id),
+      readState(store, posted.id),
     ]);
-    if (!state) throw new Error(`${posting.id} has no state in ${store.location}.`);
+    if (!state) throw new Error(`${posted.id} has no state in ${store.location}.`);
+    const isStopped = state.launch.id === posted.launch && state.phase !== "running";
+    if (isStopped) await repost(board, plan, state);
+    const posting = isStopped ? { ...posted, phase: state.phase } : posted;
     const barred = await refusalToJoin(this.yard, plan, state.launch, this.identity);
     const obstacleTo = (lane: LaneName): string | undefined =>
       barred ?? (lane === "free" ? undefined : gateway.canServe(plan, lane));

@@ -48,8 +48,13 @@ export class Spool {
     return file;
   }
 
+  /** Workers in containers share a spool and cannot tell who is alive, so another may send it first. */
+  send(file: string): Promise<void> {
+    return this.upload(file).catch(unlessSentByAnother);
+  }
+
   /** The evidence goes first, so that no receipt ever points at nothing. */
-  async send(file: string): Promise<void> {
+  private async upload(file: string): Promise<void> {
     const parcel = parseRecord(file, await readFile(file, "utf8"), parcelSchema);
     const evidence = file.replace(/\.json$/, ".tar.gz");
     if (parcel.evidenceKey) await this.store.put(parcel.evidenceKey, { file: evidence });
@@ -67,7 +72,7 @@ export class Spool {
       const alive = isAliveHere(decodeURIComponent(owner));
       if (!stem || alive) continue;
       if (ending === "json") {
-        await this.send(join(this.folder, name)).catch(unlessSentByAnother);
+        await this.send(join(this.folder, name));
         sent++;
       } else if (alive === false && !names.includes(`${stem}.json`)) {
         await rm(join(this.folder, name), { force: true });

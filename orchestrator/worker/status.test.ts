@@ -21,6 +21,7 @@ test.each([
   ["stopped", undefined, lockLost, "infra"],
   ["host-failed", { guidanceArrived: false }, undefined, "infra"],
   ["setup-failed", undefined, undefined, "infra"],
+  ["finished", { calls: 0 }, undefined, "infra"],
   ["finished", { guidanceArrived: false }, undefined, "invalid"],
   ["timeout", { wrongModel: true, answeredBy: ["other"] }, undefined, "invalid"],
 ])("%s, with %j and %j, is %s", (end, metering, interruption, status) => {

@@ -40,6 +40,9 @@ export function endingOf(
     const reason = `${outcome.end}: ${outcome.detail ?? "no cause was given"}`;
     return interruption ?? { status: "infra", reason, suspect: outcome.end !== "setup-failed" };
   }
+  if (!limit && metering?.calls === 0) {
+    return { status: "infra", reason: "Its host finished without calling the model." };
+  }
   if (metering?.wrongModel) {
     return {
       status: "invalid",

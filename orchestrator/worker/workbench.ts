@@ -10,7 +10,7 @@ import { halt } from "../sweep/control.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { Futility } from "./futility.ts";
 import { runPreparation } from "./prepare.ts";
-import { containerLabels } from "./reaper.ts";
+import type { Reaper } from "./reaper.ts";
 import { runScoring } from "./score.ts";
 import { runSession } from "./session.ts";
 import type { Shift } from "./shift.ts";
@@ -31,6 +31,7 @@ export class Workbench {
     private readonly yard: Yard,
     private readonly sandbox: Sandbox,
     private readonly spool: Spool,
+    private readonly reaper: Reaper,
   ) {
     this.blobs = new StoredBlobs(yard.store);
   }
@@ -47,7 +48,7 @@ export class Workbench {
       sandbox: this.sandbox,
       blobs: this.blobs,
       spool: this.spool,
-      labels: containerLabels(plan.id, this.yard.board.fleet),
+      labels: this.reaper.labelsFor(plan.id),
       redelivered,
       signal,
       waiting,

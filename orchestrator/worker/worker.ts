@@ -47,8 +47,8 @@ export class Worker {
   ) {
     this.slots = new Slots(options.concurrency);
     this.roster = new Roster(yard, options.sandbox.identity);
-    this.bench = new Workbench(yard, options.sandbox, options.spool);
     this.reaper = new Reaper(yard.board, options.sandbox);
+    this.bench = new Workbench(yard, options.sandbox, options.spool, this.reaper);
   }
 
   /** Returns once it has drained. */
@@ -59,6 +59,7 @@ export class Worker {
       this.repeat(ended.signal, board.fleet ? 250 : 50, () => this.watchBoard()),
       this.repeat(ended.signal, 1_000, () => announce(board, this.presence())),
       this.repeat(ended.signal, board.lockMs / 2, () => this.tidy()),
+      this.repeat(ended.signal, board.fleet ? 5_000 : 500, () => this.roster.obeyStore()),
     ];
     while (!this.draining || this.slots.taken.size > 0) {
       const tookOne = await this.takeOne().catch((error) => this.warn(error));
@@ -145,8 +146,10 @@ export class Worker {
       else if (ending) this.breaker.succeeded();
     } catch (error) {
       settle = lease.putBack;
-      this.warn(error);
-      if (!stopping.signal.aborted) await this.suspect(plan, messageOf(error));
+      if (!stopping.signal.aborted) {
+        this.warn(error);
+        await this.suspect(plan, messageOf(error));
+      }
     }
     if (!lease.lost.aborted) await settle().catch((error) => this.warn(error));
     this.slots.taken.delete(slot);
@@ -161,7 +164,10 @@ export class Worker {
     if (!why || !this.breaker.hopeless) return;
     // When every worker fails at it, the fault is more likely the sweep's.
     const workers = await readWorkers(this.yard.board).catch(() => undefined);
-    if (workers?.every(({ name, hopeless }) => hopeless || name === processName)) {
+    const others = workers?.filter(
+      ({ name, refusals }) => name !== processName && !refusals[plan.id],
+    );
+    if (others?.every(({ hopeless }) => hopeless)) {
       await halt(this.yard, plan, why);
     }
   }
@@ -171,15 +177,16 @@ export class Worker {
     await this.roster.refresh();
     for (const slot of this.slots.taken) {
       const phase = this.roster.sweeps.get(slot.sweep)?.posting.phase;
-      if (phase === "cancelled" || (phase !== "running" && slot.waitingOn === "budget")) {
-        slot.interrupt(cancelled);
-      }
+      const mayNotStart = slot.waitingOn === "budget" && (this.draining || phase !== "running");
+      if (phase === "cancelled" || mayNotStart) slot.interrupt(cancelled);
     }
     if (this.roster.sweeps.size !== known) this.events.emit("change");
   }
 
   private async tidy(): Promise<void> {
     const { log } = this.yard;
+    // A worker that is idle, or whose sessions all wait for the store, meets no fault to tell it.
+    this.outage = await this.bench.findOutage();
     const sent = await this.options.spool.sendLeftovers();
     if (sent > 0) log.info({ sessions: sent }, "uploaded sessions left on disk");
     if (this.slots.taken.size === 0) this.bench.forgetIdleBlobs();

@@ -11,15 +11,19 @@ const smallArchive = 64 * 1024;
 interface Entry {
   content: Buffer;
   mode: number;
+  isLink: boolean;
 }
 
 /**
  * The files of a gzipped tar, by name. Nothing touches the disk, and no link is followed: as in
  * git, a link's content is its target. Names that could leave a folder are dropped.
  */
-export async function unpackEntries(archive: Buffer): Promise<Map<string, Entry>> {
+export async function unpackEntries(
+  archive: Buffer,
+  mostBytes = largestArchive,
+): Promise<Map<string, Entry>> {
   const inflate = archive.length < smallArchive ? gunzipSync : promisify(gunzip);
-  const tar = await inflate(archive, { maxOutputLength: largestArchive });
+  const tar = await inflate(archive, { maxOutputLength: mostBytes });
   const files = new Map<string, Entry>();
   const entries = extract();
   entries.on("entry", ({ name, type, linkname, mode = 0o644 }, content, next) => {
@@ -29,11 +33,8 @@ export async function unpackEntries(archive: Buffer): Promise<Map<string, Entry>
     content.on("data", (chunk) => chunks.push(chunk as Buffer));
     content.on("error", next);
     content.on("end", () => {
-      if (isFile)
-        files.set(path, {
-          content: (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks),
-          mode,
-        });
+      const whole = (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks);
+      if (isFile) files.set(path, { content: whole, mode, isLink: type === "symlink" });
       next();
     });
   });

@@ -1,10 +1,17 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { labels } from "../orchestrator/learning/review/labels.ts";
+import {
+  importSession,
+  notes,
+  previewSession,
+  withImports,
+} from "../orchestrator/learning/sessions/imports.ts";
 import { FolderStore } from "../orchestrator/store/folder-store.ts";
 import { openBrowser, openPage, startView } from "./support/browser.ts";
-import { tempFolder } from "./support/folders.ts";
+import { tempFolder, writeFolder } from "./support/folders.ts";
 import { storeMadeUpSweep } from "./support/stored-sweep.ts";
 import { suiteWith } from "./support/suites.ts";
 
@@ -136,4 +143,38 @@ test("arm, model and cost come only after the choice", async () => {
   await follow(page, "All pairs");
   await press(page, "Reveal all");
   expect(await page.locator("dt:text('guided preferred') + dd").textContent()).toBe("2");
+});
+
+test("an import is served only when asked for, and a line of it takes a note", async () => {
+  const records = [
+    { type: "session", version: 3, id: "s", cwd: "/work" },
+    {
+      type: "message",
+      id: "a",
+      parentId: null,
+      message: { role: "user", content: "<b>Fix</b> it." },
+    },
+  ];
+  const file = records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  const session = join(writeFolder({ "pi.jsonl": file }), "pi.jsonl");
+  const selection = { session, children: [], attachments: [] };
+  const { digest } = await previewSession(selection);
+  const id = await withImports(folder, (own) => importSession(own, selection, digest));
+  expect(await (await fetch(`${view.url}api/imports/${id}`)).text()).toContain("only by");
+
+  const open = await startView(["--store", folder, "--imports", folder]);
+  const page = await openPage(browser, open.url);
+  await follow(page, "Imported sessions");
+  await follow(page, id);
+  await press(page, "Note on 1:2");
+  await page.getByRole("textbox", { name: "Note" }).fill("<i>Vague</i>");
+  await page.keyboard.press("Enter");
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "<b>Fix</b> it." })
+    .getByText("<i>Vague</i>")
+    .waitFor();
+  expect(await withImports(folder, (own) => notes.read(own, id))).toMatchObject([
+    { source: 1, line: 2, kind: "finding", text: "<i>Vague</i>" },
+  ]);
 });

@@ -1,3 +1,4 @@
+import { trustSection } from "../learning/review/trust-table.ts";
 import { spoilsComparison } from "../report/changes.ts";
 import * as evidence from "../report/evidence-sections.ts";
 import type { Report } from "../report/report.ts";
@@ -45,6 +46,7 @@ export function reportView(report: Report) {
       sessions: evidence.sessionSection(report),
       checks: [
         ...evidence.exactTestSection(report),
+        ...trustSection("Trust in judged checks", report.trust),
         ...scores.viewSection(report),
         ...evidence.dimensionSection(report),
       ],

@@ -12,6 +12,7 @@ import { labelValueSchema } from "../learning/review/labels.ts";
 import { openComparison } from "../learning/review/pairing.ts";
 import { addLabel, readQueue, readReviewItem } from "../learning/review/queue.ts";
 import { readTrust } from "../learning/review/trust.ts";
+import { trustSection } from "../learning/review/trust-table.ts";
 import { readSweepRows } from "../report/sweep-rows.ts";
 import type { Store } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
@@ -22,7 +23,7 @@ import { evidenceView } from "./session-view.ts";
 export type ItemView = Awaited<ReturnType<typeof itemView>>;
 export type PairView = Awaited<ReturnType<typeof pairView>>;
 export type ComparisonsView = Awaited<ReturnType<typeof comparisonsView>>;
-export type TrustView = Awaited<ReturnType<typeof readTrust>>;
+export type TrustView = Awaited<ReturnType<typeof trustView>>;
 
 const reason = z.string().max(10_000).optional();
 const labelBody = z.object({ value: labelValueSchema, reason });
@@ -46,6 +47,22 @@ async function comparisonsView(store: Store, sweep: string) {
     readComparisons(store, sweep),
   ]);
   return { arms: plan.arms.map(({ name }) => name), comparisons };
+}
+
+async function trustView(store: Store, sweep: string) {
+  const rows = await readSweepRows(store, await readPlan(store, sweep));
+  const { policy, graders } = await readTrust(store, rows);
+  const tables = [
+    ...trustSection(
+      "Judged checks",
+      graders.filter(({ judged }) => judged),
+    ),
+    ...trustSection(
+      "Checks by rule",
+      graders.filter(({ judged }) => !judged),
+    ),
+  ];
+  return { policy, tables };
 }
 
 /** What is withheld is withheld by the functions of `learning/`, so no route can let it slip. */
@@ -83,7 +100,6 @@ export function reviewRoutes(store: Store, holdout: boolean): Hono {
       return reply(context, await reveal(store, id, pair));
     })
     .get("/:id/trust", async (context) => {
-      const rows = await readSweepRows(store, await readPlan(store, context.req.param("id")));
-      return reply(context, await readTrust(store, rows));
+      return reply(context, await trustView(store, context.req.param("id")));
     });
 }

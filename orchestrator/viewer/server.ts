@@ -9,6 +9,7 @@ import { InputError, messageOf } from "../errors.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { reply } from "./exchange.ts";
 import { ownPageOnly } from "./guard.ts";
+import { importRoutes } from "./import-routes.ts";
 import { pageOf } from "./page.ts";
 import { reviewRoutes } from "./review-routes.ts";
 import { sweepRoutes } from "./sweep-routes.ts";
@@ -17,6 +18,7 @@ export interface ViewerOptions {
   /** Default: any that is free. */
   port?: number;
   holdout?: boolean;
+  imports?: string | true;
 }
 
 export interface Viewer {
@@ -24,13 +26,14 @@ export interface Viewer {
   close(): void;
 }
 
-function routes(yard: Yard, secret: string, { holdout = false }: ViewerOptions): Hono {
+function routes(yard: Yard, secret: string, { holdout = false, imports }: ViewerOptions): Hono {
   const page = pageOf("served");
   return new Hono()
     .use(secureHeaders({ xFrameOptions: "DENY", referrerPolicy: "same-origin" }), ownPageOnly)
     .get(`/${secret}/`, (context) => context.html(page))
     .route(`/${secret}/api/sweeps`, sweepRoutes(yard, holdout))
     .route(`/${secret}/api/sweeps`, reviewRoutes(yard.store, holdout))
+    .route(`/${secret}/api/imports`, importRoutes(imports))
     .notFound((context) => context.text("Open the address that `sweepyard view` printed.", 404))
     .onError((error, context) =>
       reply(context, { error: messageOf(error) }, error instanceof InputError ? 400 : 500),

@@ -8,6 +8,7 @@ export function addViewerCommands(program: Command): void {
     .addOption(storeOption())
     .option("--port <number>", "on 127.0.0.1 (default: any that is free)", positiveInteger)
     .option("--holdout", "include the reasons and transcripts of holdout cases")
+    .option("--imports [location]", "include imported sessions (default: the private store's)")
     .action(async (id, flags) => {
       await (await import("../../viewer/view-command.ts")).viewCommand(id, flags);
     });

@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { ImportList, ImportPage } from "./imports.tsx";
 import { Comparisons } from "./review/comparisons.tsx";
 import { ItemPage } from "./review/item-page.tsx";
 import { PairPage } from "./review/pair-page.tsx";
@@ -19,7 +20,8 @@ const tabs = [
 ];
 
 function Page({ path, query }: Route) {
-  const [, sweep, tab, id] = path;
+  const [area, sweep, tab, id] = path;
+  if (area === "imports") return path[1] ? <ImportPage id={path[1]} /> : <ImportList />;
   if (!sweep) return <SweepList />;
   switch (tab) {
     case "sessions":
@@ -39,13 +41,20 @@ function Page({ path, query }: Route) {
   }
 }
 
-function Navigation({ path: [, sweep, tab] }: Route) {
+function Navigation({ path: [area, name, tab] }: Route) {
+  const sweep = area === "sweeps" && name;
   return (
     <nav aria-label="Pages" class="top">
       <a href="#/" class="brand">
         Sweepyard
       </a>
-      {sweep && <span class="muted">{sweep}</span>}
+      {sweep ? (
+        <span class="muted">{sweep}</span>
+      ) : (
+        <a href="#/imports" aria-current={area === "imports" && "page"}>
+          Imported sessions
+        </a>
+      )}
       {sweep &&
         tabs.map(({ label, path }) => (
           <a href={addressOf(["sweeps", sweep, ...path])} aria-current={path[0] === tab && "page"}>

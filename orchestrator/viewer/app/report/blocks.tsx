@@ -1,5 +1,5 @@
 import type { Block } from "../../../report/document.ts";
-import { Table } from "../parts.tsx";
+import { Table, Title } from "../parts.tsx";
 import type { Query } from "../route.ts";
 import { Drillable } from "./drill.tsx";
 
@@ -27,13 +27,14 @@ function filterOf(
   return isGap ? { ...filter, arm: [baseline, row[1] ?? ""] } : filter;
 }
 
-function FigureTable({ table: [header = [], ...rows], ...arms }: { table: string[][] } & Arms) {
+function FigureTable({ table: [header = [], ...rows], of }: { table: string[][]; of?: Arms }) {
+  const arms = header[0] === "model" ? of : undefined;
   return (
     <Table header={header}>
       {rows.map((row) => (
         <tr>
           {row.map((cell, column) =>
-            figure.test(cell) && !names.includes(header[column] ?? "") ? (
+            arms && figure.test(cell) && !names.includes(header[column] ?? "") ? (
               <td class="figure">
                 <Drillable to={filterOf(header, row, column, arms)}>{cell}</Drillable>
               </td>
@@ -47,12 +48,19 @@ function FigureTable({ table: [header = [], ...rows], ...arms }: { table: string
   );
 }
 
-/** Parts of the text report. */
-export function Blocks({ blocks, of: { arms, baseline } }: { blocks: Block[]; of: Arms }) {
+/** What a command prints as text. Given a report's arms, its numbers link to their sessions. */
+export function Blocks({ blocks, of }: { blocks: Block[]; of?: Arms }) {
   return blocks.map((block) => {
-    if ("table" in block)
-      return <FigureTable table={block.table} arms={arms} baseline={baseline} />;
+    if ("table" in block) return <FigureTable table={block.table} of={of} />;
+    if ("title" in block) return <Title text={block.title} />;
     if ("heading" in block) return <h3>{block.heading}</h3>;
-    return "paragraph" in block ? <p class="muted">{block.paragraph}</p> : null;
+    if ("paragraph" in block) return <p class="muted">{block.paragraph}</p>;
+    return (
+      <ul>
+        {block.list.map((item) => (
+          <li>{item}</li>
+        ))}
+      </ul>
+    );
   });
 }

@@ -34,7 +34,7 @@ function NoteForm({ place, save, close }: { place: Place; save: Save; close: () 
 function NoteText({ kind, text, author }: Note) {
   return (
     <p class="notice">
-      <Badge text={kind} /> {text} <span class="muted">{author}</span>
+      <Badge text={kind} /> {text} <span class="muted">(by {author})</span>
     </p>
   );
 }

@@ -45,7 +45,9 @@ test.each(Object.keys(sources))("installed from %s", { timeout: 600_000 }, async
     return (await exec("node_modules/.bin/sweepyard", args, options)).stdout;
   };
 
-  expect(await sweepyard(["demo"])).toMatch(/guided/);
+  // The demo needs no service, even where a fleet is set.
+  const fleet = { SWEEPYARD_REDIS_URL: "redis://127.0.0.1:1", DOCKER_HOST: "unix:///absent.sock" };
+  expect(await sweepyard(["demo"], fleet)).toMatch(/script.*bare.*guided/is);
   // The name is a hash of all that the build needs.
   expect((await sweepyard(["image", "build"], dockerEnv())).trim()).toBe(await runnerImage());
   // npm leaves out or renames some files, which would change a shipped case.

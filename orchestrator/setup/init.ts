@@ -22,7 +22,7 @@ export function init(folder: string): void {
   tell(`Wrote a suite in ${folder}, with two cases and two arms.`);
   tell(
     model === "dry"
-      ? "No provider's key is set, so it plays scripts. For a real model, edit sweep.yaml."
+      ? "No provider's key is usable, so it plays scripts. For a real model, edit sweep.yaml."
       : `It runs the model "${model}", under the cap in sweep.yaml. --rehearse costs nothing.`,
   );
   tell(`Next: sweepyard run ${folder}`);

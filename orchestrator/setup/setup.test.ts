@@ -53,23 +53,9 @@ describe("init", () => {
   });
 });
 
-describe("demo", () => {
-  test("needs no service, even where a fleet is set, and says that it is scripted", async () => {
-    const env = { SWEEPYARD_REDIS_URL: "redis://127.0.0.1:1", DOCKER_HOST: "unix:///absent.sock" };
-    const report = await cliOutput(["demo"], { env });
-    expect(report).toMatch(/script/i);
-    expect(report).toMatch(/bare.*guided/s);
-  });
-
-  test("its checks calibrate", async () => {
-    const { exitCode } = await runCli([
-      "check",
-      join(packageRoot, "cases/demo"),
-      "--sandbox",
-      "process",
-    ]);
-    expect(exitCode).toBe(0);
-  });
+test("the demo's checks calibrate", async () => {
+  const demo = join(packageRoot, "cases/demo");
+  expect((await runCli(["check", demo, "--sandbox", "process"])).exitCode).toBe(0);
 });
 
 describe("doctor", () => {

@@ -1,11 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { availableParallelism, cpus } from "node:os";
 import { Argument, program } from "commander";
 import { positiveInteger } from "../../orchestrator/cli/options.ts";
 import { exitCodes } from "../../orchestrator/errors.ts";
 import { print } from "../../orchestrator/terminal.ts";
 import { killLeftoverClis } from "../../tests/support/cli.ts";
+import { makeRunFolder } from "../../tests/support/run-folder.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
 import { gateway } from "./gateway.ts";
 import { regrade } from "./regrade.ts";
@@ -39,8 +38,15 @@ program
   .option("--size <n>", "in place of each benchmark's own", positiveInteger)
   .parse();
 
-const folder = mkdtempSync(join(tmpdir(), "sweepyard-bench-"));
-process.env.SWEEPYARD_TEST_FOLDER = folder;
+const removeRunFolder = makeRunFolder();
+async function cleanUp(): Promise<void> {
+  killLeftoverClis();
+  await removeRunFolder();
+}
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => cleanUp().finally(() => process.exit(exitCodes.interrupted)));
+}
+
 try {
   print(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
   for (const [name, benchmark] of Object.entries(benchmarks)) {
@@ -50,6 +56,5 @@ try {
     for (const figure of await benchmark.run(size)) printFigure(figure);
   }
 } finally {
-  killLeftoverClis();
-  rmSync(folder, { recursive: true, force: true });
+  await cleanUp();
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, stop } from "esbuild";
 import { expect, test } from "vitest";
 import { packageRoot } from "../orchestrator/package-root.ts";
 
@@ -17,7 +17,7 @@ test("the product imports the declared dependencies, and no others", async () =>
     packages: "external",
     write: false,
     metafile: true,
-  });
+  }).finally(stop);
   const imported = Object.values(metafile.inputs)
     .flatMap(({ imports }) => imports)
     .filter(({ external, path }) => external && !/^(node:|<)/.test(path))

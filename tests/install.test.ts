@@ -47,7 +47,7 @@ test.each(Object.keys(sources))("installed from %s", { timeout: 600_000 }, async
 
   // The demo needs no service, even where a fleet is set.
   const fleet = { SWEEPYARD_REDIS_URL: "redis://127.0.0.1:1", DOCKER_HOST: "unix:///absent.sock" };
-  expect(await sweepyard(["demo"], fleet)).toMatch(/script.*bare.*guided/is);
+  expect(await sweepyard(["demo"], fleet)).toMatch(/bare.*guided.*Scripted: yes/s);
   // The name is a hash of all that the build needs.
   expect((await sweepyard(["image", "build"], dockerEnv())).trim()).toBe(await runnerImage());
   // npm leaves out or renames some files, which would change a shipped case.

@@ -185,6 +185,7 @@ test("rollbacks undo activations in turn, a stale revision is refused, and no pl
   await rollBack(store, "test", 3, "Why");
   expect(await active()).toMatchObject({ request: "Old." });
   await expect(rollBack(store, "test", 4, "Why")).rejects.toThrow("no activation left");
+  await expect(activate(store, "s", { expectRevision: 4 })).rejects.toThrow("before revision 4");
   expect(plan.arms[0]).toMatchObject({ pinned: { revision: 1 }, guidance: { skills: [{}] } });
   expect(plan.arms[0]?.current).toBeUndefined();
   expect(await refusalOf(suiteOf({ arms: { now: "current" } }))).toContain('"@current"');

@@ -16,7 +16,7 @@ export type Obstacle = Omit<Waiver, "reason">;
 
 export interface Grounds {
   sweep: SweepRows;
-  decision: Pick<Decision, "arm" | "models" | "evidence">;
+  decision: Pick<Decision, "arm" | "models" | "evidence"> & { at?: string };
   /** The sweep's graders. */
   trust: Trust[];
   /** The scope's latest revision. */
@@ -44,6 +44,9 @@ function staleness({ sweep, decision, latest, suite, now = Date.now() }: Grounds
   const found = suite ? editsSince(sweep, suite, decision.arm) : [];
   if (decision.evidence !== evidenceDigest(sweep)) {
     found.push("Its sessions or verdicts have changed since the decision.");
+  }
+  if (latest && decision.at && latest.at > decision.at) {
+    found.push(`The decision was made before revision ${latest.number}.`);
   }
   const baseline = plan.arms.find(({ name }) => name === plan.baseline) ?? {};
   if (latest && guidanceDigest(latest.active.arm) !== guidanceDigest(baseline)) {

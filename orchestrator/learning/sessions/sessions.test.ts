@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -177,6 +177,12 @@ test("another kind of file, and a note on a line that is not there, are refused"
     const note = { source: 1, line: 11, kind: "finding", text: "Here." } as const;
     await expect(addNote(store, id, note)).rejects.toThrow("no line 11. Its last is 10");
   });
+});
+
+test("an import past the limit is refused before it is read", async () => {
+  const selection = selectionOf(piSession);
+  truncateSync(selection.session, 5 * 1024 ** 3);
+  await expect(previewSession(selection)).rejects.toThrow("4 GiB at most");
 });
 
 test("a draft has the kept requests without their keys, the commit's tree, and is no holdout", async () => {

@@ -10,7 +10,7 @@ import { hashOf, sha256OfStream } from "../../store/hash.ts";
 import { linesOf } from "./lines.ts";
 import { holdsSecret } from "./secrets.ts";
 
-const limits = { files: 2000, fileBytes: 4 * 1024 ** 3, bytes: 16 * 1024 ** 3 };
+const limits = { files: 2000, bytes: 4 * 1024 ** 3, lines: 1_000_000 };
 
 export const sourceSchema = z.object({
   name: z.string(),
@@ -37,8 +37,7 @@ async function sizeOf(path: string): Promise<number> {
     throw new InputError(`Cannot read ${path}: ${messageOf(cause)}.`, { cause });
   });
   if (!found.isFile()) throw new InputError(`${path} is not a file.`);
-  if (found.size <= limits.fileBytes) return found.size;
-  throw new InputError(`${path} is over ${limits.fileBytes / 1024 ** 3} GiB, a file's limit.`);
+  return found.size;
 }
 
 async function pathsOf(selection: Selection): Promise<Map<string, Source["role"]>> {
@@ -64,6 +63,7 @@ async function pathsOf(selection: Selection): Promise<Map<string, Source["role"]
 /** A live session's file grows, so all that follows is done on copies in `folder`. */
 export async function copySources(selection: Selection, folder: string): Promise<LocalSource[]> {
   const sources: LocalSource[] = [];
+  let lines = 0;
   for (const [path, role] of await pathsOf(selection)) {
     const file = join(folder, String(sources.length));
     await copyFile(path, file).catch((cause) => {
@@ -74,6 +74,9 @@ export async function copySources(selection: Selection, folder: string): Promise
     const secretLines: number[] = [];
     for await (const { number, text } of linesOf(file)) {
       source.lines = number;
+      if (role !== "attachment" && ++lines > limits.lines) {
+        throw new InputError(`With ${path}, the sessions pass the limit of ${limits.lines} lines.`);
+      }
       if (holdsSecret(text)) secretLines.push(number);
     }
     sources.push({ ...source, secretLines });

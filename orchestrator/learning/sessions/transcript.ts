@@ -1,13 +1,16 @@
 import { type Fields, fieldsOf, stringOf } from "../../../runner-image/hosts/fields.ts";
+import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
 import { parseLine } from "../../../runner-image/protocol/lines.ts";
 import { InputError } from "../../errors.ts";
 import { claudeCodeFormat } from "./claude-code.ts";
 import { codexFormat } from "./codex.ts";
-import type { Reading, SessionFormat } from "./format.ts";
+import type { Happening, Reading, SessionFormat } from "./format.ts";
 import { linesOf } from "./lines.ts";
 import { piFormat } from "./pi.ts";
 
 const formats = [claudeCodeFormat, codexFormat, piFormat];
+
+const keptOfOutput = 1000;
 
 export interface Row extends Reading {
   line: number;
@@ -72,6 +75,12 @@ function markRewinds(rows: Row[]): void {
   }
 }
 
+/** The copy lets go of the whole output, which a slice of it would keep in memory. */
+function shortened(event: Happening): Happening {
+  if (event.type !== "tool-result") return event;
+  return { ...event, ...structuredClone(new Excerpt(keptOfOutput).add(event.output).fields) };
+}
+
 export async function readTranscript(file: string, name: string): Promise<Transcript> {
   const format = await formatOf(file, name);
   const transcript: Transcript = { format, rows: [], damaged: [] };
@@ -87,6 +96,7 @@ export async function readTranscript(file: string, name: string): Promise<Transc
       continue;
     }
     const reading = read(record);
+    reading.events &&= reading.events.map(shortened);
     // A host may write a record again, as after a compaction.
     const isRepeat = reading.node && seen.has(reading.node.id);
     if (reading.node) seen.add(reading.node.id);

@@ -8,7 +8,6 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import { StoredBlobs, storeBlobs } from "../store/blobs.ts";
 import { hashOf } from "../store/hash.ts";
 import type { Store } from "../store/store.ts";
-import { listAttempts } from "../sweep/attempts.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";
 import type { BudgetOptions } from "../sweep/run.ts";
@@ -60,11 +59,7 @@ async function gradingAt(
 
 async function scoreSweep(yard: Yard, plan: Plan, options: ScoreOptions): Promise<Scored> {
   const { store, gateway } = yard;
-  const receipts = await readReceipts(
-    store,
-    plan,
-    countedAttempts(plan, await listAttempts(store, plan)),
-  );
+  const receipts = countedAttempts(plan, await readReceipts(store, plan));
   const blobs = new StoredBlobs(store);
   let opened: Sandbox | undefined;
   async function sandbox(): Promise<Sandbox> {

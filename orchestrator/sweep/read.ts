@@ -11,6 +11,7 @@ import {
 } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { type Attempt, listAttempts } from "./attempts.ts";
+import { countedAttempts } from "./counted.ts";
 import { type Receipt, receiptSchema } from "./receipt.ts";
 
 export async function listSweepIds(store: Store): Promise<string[]> {
@@ -35,12 +36,44 @@ export async function readReceipt(store: Store, attempt: Pick<Attempt, "key">): 
   throw new ServiceError(`${store.location}/${attempt.key} is missing.`);
 }
 
-async function readIndex(store: Store, plan: Plan): Promise<Map<string, Receipt>> {
+/** Ends the name of an index that was written when no attempt was open and none could follow. */
+const wholeIndex = ".whole.jsonl";
+
+async function readIndex(
+  store: Store,
+  plan: Plan,
+): Promise<{ copies: Map<string, Receipt>; isWhole: boolean }> {
   const keys = await store.list(sweepPrefix(plan.id, "index"));
-  const parts = await pMap(keys, (key) => readRecords(store, key, receiptSchema), {
+  const whole = keys.findLast((key) => key.endsWith(wholeIndex));
+  const parts = await pMap(
+    whole ? [whole] : keys,
+    (key) => readRecords(store, key, receiptSchema),
+    {
+      concurrency: storeConcurrency,
+    },
+  );
+  const receipts = parts.flat();
+  return {
+    copies: new Map(receipts.map((receipt) => [receipt.id, receipt])),
+    isWhole: whole !== undefined && settlesEveryCell(plan, receipts),
+  };
+}
+
+function settlesEveryCell(
+  plan: Plan,
+  attempts: readonly Pick<Attempt, "cell" | "status">[],
+): boolean {
+  return countedAttempts(plan, attempts).length === plan.cells.length;
+}
+
+function fetchReceipts(
+  store: Store,
+  attempts: readonly Attempt[],
+  copies: Map<string, Receipt>,
+): Promise<Receipt[]> {
+  return pMap(attempts, (attempt) => copies.get(attempt.id) ?? readReceipt(store, attempt), {
     concurrency: storeConcurrency,
   });
-  return new Map(parts.flat().map((receipt) => [receipt.id, receipt]));
 }
 
 /** The receipts of every attempt, or of those given, in that order. */
@@ -49,13 +82,9 @@ export async function readReceipts(
   plan: Plan,
   attempts?: readonly Attempt[],
 ): Promise<Receipt[]> {
-  const [index, wanted] = await Promise.all([
-    readIndex(store, plan),
-    attempts ?? listAttempts(store, plan),
-  ]);
-  return pMap(wanted, (attempt) => index.get(attempt.id) ?? readReceipt(store, attempt), {
-    concurrency: storeConcurrency,
-  });
+  const { copies, isWhole } = await readIndex(store, plan);
+  if (isWhole && !attempts) return [...copies.values()];
+  return fetchReceipts(store, attempts ?? (await listAttempts(store, plan)), copies);
 }
 
 /** Copies the receipts that the index lacks into one object, so that readers fetch few. */
@@ -64,11 +93,12 @@ export async function indexReceipts(
   plan: Plan,
   attempts: readonly Attempt[],
 ): Promise<void> {
-  const index = await readIndex(store, plan);
-  const fresh = attempts.filter(({ id, status }) => status !== "open" && !index.has(id));
-  if (fresh.length === 0) return;
-  const receipts = await pMap(fresh, (attempt) => readReceipt(store, attempt), {
-    concurrency: storeConcurrency,
-  });
-  await store.put(`${sweepPrefix(plan.id, "index")}${stampedName()}.jsonl`, jsonLines(receipts));
+  const { copies, isWhole } = await readIndex(store, plan);
+  const ended = attempts.filter(({ status }) => status !== "open");
+  const fresh = ended.filter(({ id }) => !copies.has(id));
+  const isFinal = ended.length === attempts.length && settlesEveryCell(plan, attempts);
+  if (fresh.length === 0 && (isWhole || !isFinal)) return;
+  const receipts = await fetchReceipts(store, isFinal ? attempts : fresh, copies);
+  const name = stampedName() + (isFinal ? wholeIndex : ".jsonl");
+  await store.put(sweepPrefix(plan.id, "index") + name, jsonLines(receipts));
 }

@@ -4,6 +4,8 @@ import { build, stop } from "esbuild";
 import { expect, test } from "vitest";
 import { packageRoot } from "../orchestrator/package-root.ts";
 
+const read = (path) => readFileSync(join(packageRoot, path), "utf8");
+
 // In a checkout, a development dependency hides the fault that an installed copy would crash on.
 test("the product imports the declared dependencies, and no others", async () => {
   const { metafile } = await build({
@@ -18,10 +20,14 @@ test("the product imports the declared dependencies, and no others", async () =>
     write: false,
     metafile: true,
   }).finally(stop);
-  const imported = Object.values(metafile.inputs)
-    .flatMap(({ imports }) => imports)
-    .filter(({ external, path }) => external && !/^(node:|<)/.test(path))
-    .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
-  const { dependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
+  const imported = Object.entries(metafile.inputs)
+    .flatMap(([file, { imports }]) => [
+      ...imports.filter(({ external }) => external).map(({ path }) => path),
+      // esbuild does not follow a package that is loaded on first use in this way.
+      ...(read(file).match(/(?<=createRequire\(import\.meta\.url\)\(")[^"]+/g) ?? []),
+    ])
+    .filter((path) => !/^(node:|<|\.)/.test(path))
+    .map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
+  const { dependencies } = JSON.parse(read("package.json"));
   expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies).sort());
 });

@@ -12,26 +12,49 @@ import { onlyFile } from "./folders.ts";
 import type { Import, Importer, ListedCase, ListedSuite } from "./importer.ts";
 import { openSkillSuite, skillFlags } from "./skill-arms.ts";
 
-// Authors add keys of their own freely, as a model reads the file in the original.
-const assertionSchema = z.union([
-  textField.transform((text) => ({ text })),
-  z.object({ text: textField }),
-  z.object({ description: textField }).transform(({ description }) => ({ text: description })),
-]);
+// A model reads this file in the original, so authors vary its keys freely.
 
-const evalSchema = z.object({
-  prompt: textField,
-  expected_output: z.string().optional(),
-  files: z.array(textField).default([]),
-  expectations: z.array(assertionSchema).default([]),
-  assertions: z.array(assertionSchema).default([]),
+/** What else an assertion's author gave it, such as a pattern, goes to the judge with its text. */
+const describedSchema = z
+  .looseObject({ text: textField.optional(), description: textField.optional() })
+  .refine(({ text, description }) => text ?? description, "It needs a text")
+  .transform(({ text, description, id, name, ...rest }) =>
+    [text, description, Object.keys(rest).length > 0 && JSON.stringify(rest)]
+      .filter(Boolean)
+      .join("\n"),
+  );
+const assertionsSchema = z.preprocess(
+  (given) => (typeof given === "string" ? [given] : given),
+  z.array(z.union([textField, describedSchema])).default([]),
+);
+
+const headingSchema = z.object({
+  id: z.string().optional(),
+  name: z.string().optional(),
+  case_set: z.string().optional(),
 });
-const headingSchema = z.object({ id: z.string().optional(), case_set: z.string().optional() });
+const evalSchema = headingSchema.extend({
+  description: z.unknown().optional(),
+  prompt: textField.optional(),
+  question: textField.optional(),
+  expected_output: z.string().nullish(),
+  ground_truth: z.string().nullish(),
+  files: z.array(textField).default([]),
+  expectations: assertionsSchema,
+  assertions: assertionsSchema,
+  expected_behavior: assertionsSchema,
+});
+const checkNames = {
+  expectations: "expectation",
+  assertions: "assertion",
+  expected_behavior: "behavior",
+};
+
 const fileSchema = z.object({
   schema_version: z.literal(1).optional(),
   skill_name: z.string().optional(),
-  evals: z.array(z.unknown()).min(1),
 });
+const listSchema = z.array(z.unknown()).min(1, "It has no case");
 
 type Mapped = Pick<CheckDraft, "type" | "options" | "axis" | "arms">;
 
@@ -69,11 +92,11 @@ function judged(text: string, expected?: string): Mapped {
 }
 
 function checksOf(written: z.infer<typeof evalSchema>, place: YamlPlace): CheckDraft[] {
-  const expected = written.expected_output?.trim();
-  const checks = (["expectations", "assertions"] as const).flatMap((key) =>
-    written[key].map(({ text }, index): CheckDraft => {
+  const expected = (written.expected_output ?? written.ground_truth)?.trim();
+  const checks = (Object.keys(checkNames) as (keyof typeof checkNames)[]).flatMap((key) =>
+    written[key].map((text, index): CheckDraft => {
       const here = place.at(key, index);
-      const name = `${key.slice(0, -1)}-${index + 1}`;
+      const name = `${checkNames[key]}-${index + 1}`;
       return { name, place: here, ...(mechanical(text, here) ?? judged(text, expected)) };
     }),
   );
@@ -117,17 +140,24 @@ function open(source: Import): ListedSuite {
   const { freezer, compare } = openSkillSuite(source, home);
   const root = freezer.yaml(whereIs(shown(file)), file);
   const isBare = Array.isArray(root.value);
-  const { skill_name, evals } = root.parse(fileSchema, isBare ? { evals: root.value } : root.value);
+  const { skill_name } = root.parse(fileSchema, isBare ? {} : root.value);
+  const list = isBare ? root : root.at(root.at("cases").value ? "cases" : "evals");
 
-  const cases = evals.map((_, index): ListedCase => {
-    const place = isBare ? root.at(index) : root.at("evals", index);
-    const { id = String(index + 1), case_set } = place.parse(headingSchema);
+  const cases = list.parse(listSchema).map((_, index): ListedCase => {
+    const place = list.at(index);
+    const { name, id = name ?? String(index + 1), case_set } = place.parse(headingSchema);
     async function read() {
       const written = place.parse(evalSchema);
+      const request = written.prompt ?? written.question;
+      if (!request) throw place.at("prompt").error("It is missing.");
+      for (const key of Object.keys(Object(place.value))) {
+        if (key in evalSchema.shape) continue;
+        source.findings.warn(whereIs(shown(file)), `The key ${key} is not graded.`);
+      }
       const inputs = inputsOf(written.files, place, freezer, source.findings);
       const fixture = { tree: await source.blobs.addTree(inputs, place), revision: null };
       const listing = written.files.map((name) => `- ${name}`).join("\n");
-      const prompt = listing ? `${written.prompt}\n\nInput files:\n${listing}` : written.prompt;
+      const prompt = listing ? `${request}\n\nInput files:\n${listing}` : request;
       return { stage: { turns: [prompt], fixture }, checks: checksOf(written, place) };
     }
     return { id, tags: case_set ? [case_set] : [], split: "public", where: place, read };

@@ -55,6 +55,21 @@ describe("evals.json", () => {
     ]);
   });
 
+  test("other authors' spellings load, with the skill in a folder of its own", async () => {
+    const behavior = [{ description: "Counts", pattern: "rows?" }];
+    const list = [
+      { name: "rows", question: "Count.", ground_truth: "Three.", expected_behavior: behavior },
+    ];
+    const files = {
+      "skills/tally/SKILL.md": skill["SKILL.md"],
+      "evals/evals.json": JSON.stringify(list),
+    };
+    const { cases, arms } = await suiteAt(writeFolder(files));
+    expect(arms[1].guidance.skills[0].name).toBe("tally");
+    expect(cases[0]).toMatchObject({ id: "rows", stage: { turns: ["Count."] } });
+    expect(cases[0].checks[0].options.criteria).toMatch(/Counts.*rows\?.*Three/s);
+  });
+
   test.each([
     [{ expected_output: "" }, "nothing to grade"],
     [{ assertions: ["environment_state:a=b"] }, "environment_state is not supported"],

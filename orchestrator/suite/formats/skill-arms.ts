@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Guidance, guidanceSchema } from "../../../runner-image/protocol/request.ts";
 import { Confinement, locate } from "../confinement.ts";
 import { Freezer } from "../freezer.ts";
 import type { Arm } from "../suite.ts";
-import { shown, whereIs } from "../where.ts";
+import { contains, shown, whereIs } from "../where.ts";
 import { additionsFile } from "./additions.ts";
 import type { FormatFlag } from "./flags.ts";
-import { folderOf, nearestFolder } from "./folders.ts";
+import { filesNamed, folderOf, nearestFolder } from "./folders.ts";
 import type { Import, SuiteParts } from "./importer.ts";
 
 export const skillFlags: FormatFlag[] = ["ablation", "skill", "promptOnly", "skillMode"];
@@ -24,13 +24,22 @@ export interface SkillSuite {
   compare(): Promise<SuiteParts>;
 }
 
+/** Some repositories keep their suite at the top, and their one skill further down. */
+function onlySkillIn(folder: string): string | undefined {
+  const skills = join(folder, "skills");
+  const [first, second] = existsSync(skills) ? filesNamed(["SKILL.md"], skills) : [];
+  return first && !second && contains(folder, realpathSync(first)) ? dirname(first) : undefined;
+}
+
 /** `home` is where the format expects the skill's SKILL.md, if none is found above the cases. */
 export function openSkillSuite(source: Import, home: string): SkillSuite {
   const { path, files, blobs, options, findings } = source;
   const holder = nearestFolder(folderOf(path), ["SKILL.md"]) ?? nearestFolder(home, ["SKILL.md"]);
   const freezer = new Freezer(new Confinement(holder ?? folderOf(path), options.allowRead), blobs);
   const where = whereIs(options.skill ? "--skill" : shown(files[0]));
-  const skill = options.skill ? locate(where, options.skill, "folder") : (holder ?? home);
+  const skill = options.skill
+    ? locate(where, options.skill, "folder")
+    : (holder ?? onlySkillIn(home) ?? home);
 
   async function compare(): Promise<SuiteParts> {
     const withSkill = armOf("with", await guidance());

@@ -15,6 +15,7 @@ import { shown, whereIs } from "../../where.ts";
 import { readYaml } from "../../yaml.ts";
 import type { Findings } from "../findings.ts";
 import { readMarkdown } from "./frontmatter.ts";
+import { asInToolNames } from "./plugins.ts";
 
 const soundExpectation = expectationSchema.superRefine((expectation, context) => {
   try {
@@ -158,8 +159,8 @@ export function readMocks(
         if (!own.has(path.trim())) findings.refuse(where, `${path} does not exist beside it.`);
       }
     }
-    const plugin = declared.get(server);
-    const name = (plugin ? `plugin_${plugin}_${server}` : server).replace(/[^\w-]/g, "_");
+    const plugin = declared.get(asInToolNames(server));
+    const name = asInToolNames(plugin ? `plugin_${plugin}_${server}` : server);
     return mock.tools.length > 0 ? { name, plugin, ...mock } : [];
   });
 }

@@ -189,6 +189,16 @@ test("a case's mock replaces the suite's, with saved schemas, recordings and nes
   ]);
 });
 
+test("a server with a space in its name is mocked under the name that its tools have", async () => {
+  const folder = suite({
+    ".mcp.json": '{"Help Desk": {}}',
+    "evals/mocks/Help_Desk/find.md": "Found",
+  });
+  expect((await suiteAt(folder)).cases[0].stage.grants).toContain(
+    "mcp__plugin_desk_Help_Desk__find",
+  );
+});
+
 test("listing a tool does not grant it, and the loader says which flag would", async () => {
   const folder = suite({}, { hello }, { allowed_tools: ["Bash", "TodoWrite"] });
   const grantsWith = async (options) => (await suiteAt(folder, options)).cases[0].stage.grants;

@@ -29,6 +29,9 @@ export interface TestedPlugin {
   servers: string[];
 }
 
+/** A server's name as it is spelt in its tools' names, and in its folder of mocks. */
+export const asInToolNames = (name: string): string => name.replace(/[^\w-]/g, "_");
+
 function hasAny(folder: string, names: string[]): boolean {
   return names.some((name) => existsSync(join(folder, name)));
 }
@@ -53,15 +56,13 @@ export async function readPlugin(
     return { name: basename(path), path, guidance: { plugins: [], skills }, servers: [] };
   }
   const files = freezer.published(where, path);
-  const atRoot = files.get("plugin.json");
-  if (atRoot && !files.has(pluginManifest)) files.set(pluginManifest, atRoot);
   const plugin = await freezePlugin(files, path, freezer.blobs);
 
   const read = (name: string) => parseYaml(textIn(files, name, path) ?? "{}", join(path, name));
   const { version, mcpServers } = read(pluginManifest).parse(manifestSchema);
   const servers = [".mcp.json", mcpServers].flat().flatMap((given) => {
     const config = typeof given === "string" ? read(given).parse(serversSchema) : given;
-    return Object.keys(Object(config.mcpServers ?? config));
+    return Object.keys(Object(config.mcpServers ?? config)).map(asInToolNames);
   });
   return { name: plugin.name, version, path, guidance: { plugins: [plugin], skills: [] }, servers };
 }

@@ -6,6 +6,7 @@ import { print } from "../../orchestrator/terminal.ts";
 import { killLeftoverClis } from "../../tests/support/cli.ts";
 import { makeRunFolder } from "../../tests/support/run-folder.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
+import { enqueue } from "./enqueue.ts";
 import { gateway } from "./gateway.ts";
 import { regrade } from "./regrade.ts";
 import { report } from "./report.ts";
@@ -16,6 +17,7 @@ import { startUp } from "./start-up.ts";
 const benchmarks: Record<string, Benchmark> = {
   sessions,
   slots,
+  enqueue,
   gateway,
   regrade,
   report,

@@ -13,7 +13,12 @@ beforeAll(async () => {
 });
 
 async function loopbackServer(text) {
-  const server = createServer((request, response) => response.end(`${text} ${request.url}\n`));
+  const server = createServer((request, response) => {
+    // A long answer and a prompt close show whether the tunnel delivers all that it holds.
+    response
+      .setHeader("connection", "close")
+      .end(`${" ".repeat(3_000_000)}${text} ${request.url}\n`);
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
   return `127.0.0.1:${server.address().port}`;
@@ -47,12 +52,12 @@ proxy = os.environ["http_proxy"][7:]
 for target in sys.argv[1:]:
     plain = h.HTTPConnection(proxy)
     plain.request("GET", f"http://{target}/plain")
-    print(plain.getresponse().read().decode(), end="")
+    print(plain.getresponse().read().decode().strip())
     tunnel = h.HTTPConnection(proxy)
     tunnel.set_tunnel(target)
     try:
         tunnel.request("GET", "/tunnel")
-        print(tunnel.getresponse().read().decode(), end="")
+        print(tunnel.getresponse().read().decode().strip())
     except OSError as error:
         print(error)`;
   const { outputs } = await trySession(sandbox, {

@@ -139,9 +139,10 @@ describe.each(["process", "docker"])("the %s sandbox", (kind) => {
     expect(events.flatMap(({ path }) => path ?? []).sort()).toEqual(seen);
   });
 
-  test("an agent that removes its workspace still leaves evidence", async () => {
+  test("a removed workspace still leaves evidence, and a command that cannot start is a fault", async () => {
     const steps = [{ run: 'rm -rf "$PWD"; ln -s workspace "$PWD"' }, { run: "echo alive" }];
-    const { outcome, outputs, text } = await trySession(sandbox, { steps });
+    const { outcome, outputs, text, command } = await trySession(sandbox, { steps });
+    await expect(command("no\0shell takes this")).rejects.toThrow("did not start");
     expect([outcome.end, outputs[1], text("before/a.txt")]).toEqual([
       "finished",
       "alive\n",

@@ -2,9 +2,9 @@ import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
 import { connect } from "node:net";
-import { pipeline } from "node:stream";
 import ipaddr from "ipaddr.js";
 import { routes } from "../../runner-image/protocol/channel.ts";
+import { splice } from "../../runner-image/protocol/wire.ts";
 import { messageOf } from "../errors.ts";
 
 const connectDeadlineMs = 30_000;
@@ -85,7 +85,7 @@ export async function tunnel(
       },
     );
     response.writeHead(200);
-    pipeline(request.stream, socket, request.stream, () => {});
+    splice(socket, request.stream);
   } catch (error) {
     response.writeHead(403).end(`${messageOf(error)}\n`);
   }

@@ -1,4 +1,3 @@
-import type { AgentEvent } from "../protocol/events.ts";
 import type { Agent, Guidance, HostName, Stage } from "../protocol/request.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
@@ -11,14 +10,6 @@ export const hosts: Record<HostName, Host> = {
   pi,
   scripted: { instructions: claudeCode.instructions, skills: claudeCode.skills, plugins: true },
 };
-
-/** The events in one turn of a host's own stream. */
-export function normalise(host: HostName, records: unknown[], turn = 1): AgentEvent[] {
-  const read = hosts[host].cli?.reader(turn);
-  return records
-    .flatMap((record) => read?.(record) ?? [])
-    .filter((reading) => reading.type !== "session" && reading.type !== "end");
-}
 
 /** What a host cannot take of a cell, each as a phrase that follows "HOST cannot take". */
 export function unsupported(agent: Agent, guidance: Guidance, stage?: Stage): string[] {

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { Duplex, type Readable, type Writable } from "node:stream";
 
 /**
@@ -23,4 +24,11 @@ export function wire(input: Readable, output: Writable): Duplex {
   // What the other side has already sent is still wanted, and the input ends soon after.
   output.on("error", () => {});
   return joined;
+}
+
+/** Carries bytes both ways. When one side closes, the other still delivers what it holds. */
+export function splice(socket: Socket, stream: Duplex): void {
+  socket.pipe(stream).pipe(socket);
+  socket.on("error", () => stream.destroy()).on("close", () => stream.end().resume());
+  stream.on("error", () => socket.destroy()).on("close", () => socket.destroySoon());
 }

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { modelAuthority, routes } from "../protocol/channel.ts";
+import { splice } from "../protocol/wire.ts";
 import type { Channel } from "./channel.ts";
 import type { Room } from "./room.ts";
 
@@ -54,7 +55,7 @@ export async function startBridge(room: Room, admitModelRequest: () => boolean):
     }
   });
   server.keepAliveTimeout = 0;
-  server.on("connect", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+  server.on("connect", (request: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on("error", () => socket.destroy());
     connect(channel, request.url ?? "", socket, head).catch(() => socket.destroy());
   });
@@ -88,12 +89,12 @@ function forward(channel: Channel, request: IncomingMessage, response: ServerRes
   request.pipe(stream);
 }
 
-async function connect(channel: Channel, target: string, socket: Duplex, head: Buffer) {
+async function connect(channel: Channel, target: string, socket: Socket, head: Buffer) {
   const tunnel = await openTunnel(channel, target);
   if (typeof tunnel === "string") return void socket.end(`HTTP/1.1 403 Forbidden\r\n\r\n${tunnel}`);
   socket.write("HTTP/1.1 200 Connection established\r\n\r\n");
   if (head.length > 0) tunnel.write(head);
-  pipeline(socket, tunnel, socket, () => {});
+  splice(socket, tunnel);
 }
 
 /** A string is the worker's reason for refusing. */

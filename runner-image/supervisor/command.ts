@@ -30,6 +30,10 @@ export async function runCommand(room: Room, job: CommandJob): Promise<void> {
       onStderr: (text) => stderr.add(text),
     }),
   );
+  // Neither is the fault of the code under test, so neither may read as its failure.
+  if (room.ending?.end === "host-failed" || room.ending?.end === "stopped") {
+    throw new Error(room.ending.detail ?? "The command was stopped.");
+  }
   const files = job.collect.flatMap((path) => {
     const file = isAbsolute(path) ? room.pathOf(path) : join(room.workspace.path, path);
     const content = readStart(file, evidenceLimits.result);

@@ -1,10 +1,10 @@
 import pMap from "p-map";
+import { shellWord } from "../../runner-image/protocol/shell-word.ts";
 import type { Plan } from "../plan/plan.ts";
 import { readSweepRows } from "../report/sweep-rows.ts";
 import { countOf, groups } from "../stats/lists.ts";
 import { storeConcurrency } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import { shellWord } from "../suite/formats/shell-word.ts";
 import { listSweepIds, readPlan } from "../sweep/read.ts";
 import { readState } from "../sweep/state.ts";
 import { evidenceDigest, readDecision } from "./adoption/decision.ts";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Fields, fieldsOf, listOf } from "../../runner-image/hosts/fields.ts";
 import type { HostName, Step } from "../../runner-image/protocol/request.ts";
+import { shellWord } from "../../runner-image/protocol/shell-word.ts";
 
 /** What the model does next. A tool whose input is a string is one of OpenAI's custom tools. */
 export type Move = { text: string } | { tool: string; input: Fields | string; isRepeat?: true };
@@ -14,7 +15,6 @@ interface Context {
   isCodeMode: boolean;
 }
 
-const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 const literal = (text: string) => text.replace(/[^\w-]/g, "\\$&");
 const longWaitMs = 600_000;
 
@@ -84,7 +84,7 @@ function write(path: string, content: string, context: Context): Move {
     !/"name":"apply_patch"|apply_patch\(/.test(context.text)
   ) {
     return shell(
-      `mkdir -p ${quote(posix.dirname(path))} && printf %s ${quote(content)} > ${quote(path)}`,
+      `mkdir -p ${shellWord(posix.dirname(path))} && printf %s ${shellWord(content)} > ${shellWord(path)}`,
       context,
     );
   }
@@ -113,5 +113,5 @@ function loadSkill(name: string, context: Context): Move | undefined {
   if (!path) return undefined;
   return context.host === "pi"
     ? { tool: "read", input: { path } }
-    : shell(`cat ${quote(path)}`, context);
+    : shell(`cat ${shellWord(path)}`, context);
 }

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import type { GithubSeed, GithubState, RemoteEvent } from "../protocol/github.ts";
+import { shellWord } from "../protocol/shell-word.ts";
 import { Origin } from "./origin.ts";
 import { serveGit } from "./serve-git.ts";
 
@@ -102,7 +103,7 @@ export async function startRemote(options: RemoteOptions): Promise<Remote> {
 
   return {
     env: {
-      GIT_SSH_COMMAND: ssh.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" "),
+      GIT_SSH_COMMAND: ssh.map(shellWord).join(" "),
       GIT_SSH_VARIANT: "simple",
       GH_CONFIG_DIR: writeGhConfig(join(socketDir, "gh"), api.path),
       GH_TELEMETRY: "0",

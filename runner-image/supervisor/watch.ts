@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { lineReader, parseLine } from "../protocol/lines.ts";
 import { evidenceLimits } from "../protocol/members.ts";
+import { shellWord } from "../protocol/shell-word.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Room } from "./room.ts";
 
@@ -16,8 +17,6 @@ export interface ShimMessage {
   cut?: boolean;
 }
 
-const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-
 /** Puts a shim for each watched program first on the agent's PATH. */
 export async function watchPrograms(room: Room, recorder: Recorder): Promise<void> {
   const shims = join(room.sharedDir, "bin");
@@ -27,7 +26,7 @@ export async function watchPrograms(room: Room, recorder: Recorder): Promise<voi
     ...process.execArgv,
     join(room.runnerDir, "watch.cjs"),
     socketPath,
-  ].map(quote);
+  ].map(shellWord);
   // NODE_OPTIONS is meant for the program, and could break the shim.
   const script = `#!/bin/sh
 SWEEPYARD_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${shim.join(" ")} "$0" "$@"

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { shellWord } from "../../../../runner-image/protocol/shell-word.ts";
 import { contentOf, listFolder, withUnixScripts } from "../../files.ts";
 import type { Script } from "../../suite.ts";
 import type { Where } from "../../where.ts";
-import { shellWord } from "../shell-word.ts";
 
 const folder = "/tmp/solution";
 

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { agentUser } from "../../../../runner-image/protocol/channel.ts";
 import type { Stage } from "../../../../runner-image/protocol/request.ts";
+import { shellWord } from "../../../../runner-image/protocol/shell-word.ts";
 import { fileOf, listFolder, overlay, withUnixScripts } from "../../files.ts";
 import type { Freezer } from "../../freezer.ts";
 import { readText } from "../../text.ts";
 import { contains, shown, whereIs } from "../../where.ts";
 import { additionsFile } from "../additions.ts";
 import type { Findings } from "../findings.ts";
-import { shellWord } from "../shell-word.ts";
 import type { CaseFiles } from "./case-files.ts";
 import type { Layout } from "./layout.ts";
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { shellWord } from "../../../../runner-image/protocol/shell-word.ts";
 import type { CheckDraft } from "../../checks.ts";
 import type { YamlPlace } from "../../yaml.ts";
-import { shellWord } from "../shell-word.ts";
 import type { Scenario } from "./specification.ts";
 
 type Gate = [kind: string, type: string, options: CheckDraft["options"]];

@@ -1,4 +1,4 @@
-/** Quotes text from a suite, so that a shell reads it as one word. */
+/** Quotes text, so that a shell reads it as one word. */
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -16,6 +16,9 @@ import { addViewerCommands } from "./commands/viewer.ts";
 const program = new Command("sweepyard")
   .description("Find out whether a skill, instructions, a plugin or a model makes an agent better.")
   .version(productVersion)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .showHelpAfterError("(--help lists the arguments and options.)")
+  .addHelpText("after", "\nStart with `sweepyard demo`, or `sweepyard init my-suite`.")
   .exitOverride();
 
 addSetupCommands(program.commandsGroup("Set up:"));

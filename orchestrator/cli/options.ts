@@ -19,9 +19,7 @@ export const storeOption = (): Option =>
     .default(".sweepyard");
 
 export const redisOption = (): Option =>
-  new Option("--redis <url>", "hand the work to a fleet through this Redis").env(
-    "SWEEPYARD_REDIS_URL",
-  );
+  new Option("--redis <url>", "the Redis of a fleet of workers").env("SWEEPYARD_REDIS_URL");
 
 export const imageOption = (): Option =>
   new Option("--image <name>", "the runner image (default: the one `image build` makes)").env(

@@ -5,6 +5,7 @@ import type { Provider } from "../../runner-image/protocol/request.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { endpointFor } from "../gateway/endpoint.ts";
 import { packageRoot } from "../package-root.ts";
+import { shellWord } from "../suite/formats/shell-word.ts";
 import { caseFileSchema, historyFileSchema } from "../suite/native/case-file.ts";
 import { sweepFileSchema } from "../suite/native/sweep-file.ts";
 import { tell } from "../terminal.ts";
@@ -25,7 +26,9 @@ export function init(folder: string): void {
       ? "No provider's key is usable, so it plays scripts. For a real model, edit sweep.yaml."
       : `It runs the model "${model}", under the cap in sweep.yaml. --rehearse costs nothing.`,
   );
-  tell(`Next: sweepyard run ${folder}`);
+  const run = `sweepyard run ${shellWord(folder)}`;
+  tell(`Next: sweepyard image build && ${run}`);
+  if (model === "dry") tell(`With no Docker, and no isolation: ${run} --sandbox process`);
 }
 
 function reachableModel(): StarterModel {

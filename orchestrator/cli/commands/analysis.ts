@@ -25,7 +25,7 @@ function withFilters(command: Command): Command {
 const holdoutHelp = "include the reasons and transcripts of holdout cases";
 
 function addReport(program: Command): void {
-  reading(program, "report [id]", "Scores, differences and intervals, with what they rest on")
+  reading(program, "report [id]", "print scores, differences and intervals, with what they rest on")
     .option("--rows <file>", "read a CSV or JSON Lines file of results, in place of a sweep")
     .addOption(formatOption("text", "json", "md", "html", "junit"))
     .option("--baseline <arm>", "compare the other arms with this one")
@@ -56,7 +56,7 @@ function addReport(program: Command): void {
 }
 
 function addGate(program: Command): void {
-  reading(program, "gate [id]", "For CI: exit 0 to pass, 1 to fail, 3 for insufficient evidence")
+  reading(program, "gate [id]", "for CI: exit 0 to pass, 1 to fail, 3 for insufficient evidence")
     .option("--rows <file>", "read a CSV or JSON Lines file of results, in place of a sweep")
     .option("--arm <name>", "gate this arm (repeatable; default: all but the baseline)", repeatable)
     .option("--baseline <arm>", "in place of the sweep's")
@@ -82,21 +82,29 @@ export function addAnalysisCommands(program: Command): void {
   addReport(program);
   addGate(program);
 
-  reading(program, "trend [suite]", "Follow a suite across sweeps, and mark what changed")
+  reading(program, "trend [suite]", "follow a suite across sweeps, and mark what changed")
     .option("--last <count>", "how many sweeps (20)", positiveInteger)
     .addOption(formatOption("text", "json", "md"))
     .action(async (suite, flags) => {
       await (await import("../../report/trend-command.ts")).trendCommand(suite, flags);
     });
 
-  withFilters(reading(program, "show <id> [session]", "A session's verdicts, transcript and diff"))
+  withFilters(
+    reading(
+      program,
+      "show <id> [session]",
+      "list sessions, or show one's verdicts, transcript and diff",
+    ),
+  )
     .addOption(formatOption("text", "json", "atif"))
     .option("--holdout", holdoutHelp)
     .action(async (id, session, flags) => {
       await (await import("../../export/show-command.ts")).showCommand(id, session, flags);
     });
 
-  withFilters(reading(program, "results <id>", "One row for each check of each counted session"))
+  withFilters(
+    reading(program, "results <id>", "print a row for each check of each counted session"),
+  )
     .addOption(formatOption("jsonl", "csv", "parquet"))
     .option("-o, --out <file>", "in place of standard output")
     .option("--holdout", holdoutHelp)
@@ -104,13 +112,13 @@ export function addAnalysisCommands(program: Command): void {
       await (await import("../../export/commands.ts")).resultsCommand(id, flags);
     });
 
-  withFilters(reading(program, "receipts <id>", "Every attempt's receipt, as JSON Lines")).action(
-    async (id, flags) => {
-      await (await import("../../export/commands.ts")).receiptsCommand(id, flags);
-    },
-  );
+  withFilters(
+    reading(program, "receipts <id>", "print every attempt's receipt, as JSON Lines"),
+  ).action(async (id, flags) => {
+    await (await import("../../export/commands.ts")).receiptsCommand(id, flags);
+  });
 
-  withFilters(reading(program, "pull <id> [folder]", "Copy a sweep to a folder (default: ./ID)"))
+  withFilters(reading(program, "pull <id> [folder]", "copy a sweep to a folder (default: ./ID)"))
     .option("--no-evidence", "only the plan, receipts and verdicts")
     .option("--atif", "write each session as an ATIF trajectory too")
     .option("--holdout", "write the trajectories of holdout cases too")
@@ -118,7 +126,7 @@ export function addAnalysisCommands(program: Command): void {
       await (await import("../../export/pull.ts")).pullCommand(id, folder ?? id, flags);
     });
 
-  reading(program, "verify <id>", "Re-hash a sweep, and name what is missing or altered")
+  reading(program, "verify <id>", "re-hash a sweep, and name what is missing or altered")
     .addOption(formatOption("text", "json"))
     .action(async (id, flags) => {
       await (await import("../../export/verify.ts")).verifyCommand(id, flags);

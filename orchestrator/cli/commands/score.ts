@@ -8,7 +8,7 @@ import { addSuiteOptions } from "../suite-options.ts";
 export function addScoreCommands(program: Command): void {
   const check = program
     .command("check")
-    .description("Lint a suite, and prove on its scripts that each check can pass and fail")
+    .description("lint a suite, and prove on its scripts that each check can pass and fail")
     .argument("<path>", "a sweep.yaml, its folder, or another tool's suite")
     .option("--json", "print the findings as JSON")
     .addOption(concurrencyOption("scripts at once"))
@@ -23,7 +23,7 @@ export function addScoreCommands(program: Command): void {
 
   const score = program
     .command("score")
-    .description("Grade a sweep's stored evidence, running no session")
+    .description("grade a sweep's stored evidence, running no session")
     .argument("<id>", "the sweep")
     .argument("[path]", "a suite whose current checks come into force")
     .addOption(concurrencyOption("containers and judges at once"))

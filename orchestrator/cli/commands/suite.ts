@@ -14,7 +14,7 @@ import { addSuiteOptions } from "../suite-options.ts";
 export function addSuiteCommands(program: Command): void {
   const plan = program
     .command("plan")
-    .description("Load and freeze a suite, and show what a run would do")
+    .description("load and freeze a suite, and show what a run would do")
     .argument("<path>", "a sweep.yaml, its folder, or another tool's suite")
     .option("--json", "print the plan as JSON")
     .option("--reuse <id>", "say which cells would need a session, only grading, or nothing")
@@ -29,7 +29,7 @@ export function addSuiteCommands(program: Command): void {
 
   const audit = program
     .command("audit")
-    .description("Show which preferences each arm's guidance covers, with verified quotes")
+    .description("show which preferences each arm's guidance covers, with verified quotes")
     .argument("<preferences>", "a YAML file of the intended rules")
     .addOption(
       new Option("--suite <path>", "audit a suite's arms").conflicts(["sweep", "judgeModel"]),

@@ -4,7 +4,7 @@ import { positiveInteger, storeOption } from "../options.ts";
 export function addViewerCommands(program: Command): void {
   program
     .command("view [id]")
-    .description("Browse sweeps and sessions, and review them, in a browser")
+    .description("browse sweeps and sessions, and review them, in a browser")
     .addOption(storeOption())
     .option("--port <number>", "on 127.0.0.1 (default: any that is free)", positiveInteger)
     .option("--holdout", "include the reasons and transcripts of holdout cases")

@@ -11,6 +11,7 @@ import type { Store } from "../../store/store.ts";
 import { countedAttempts } from "../../sweep/counted.ts";
 import { readPlan, readReceipts } from "../../sweep/read.ts";
 import { receiptSchema } from "../../sweep/receipt.ts";
+import { readState } from "../../sweep/state.ts";
 import { Journal } from "../journal.ts";
 
 const pairingSchema = z.object({
@@ -37,7 +38,9 @@ async function drawPairs(store: Store, plan: Plan, arms: string[]): Promise<Pair
     .flatMap(([one, other]) => {
       if (!one.evidence || !other?.evidence) return [];
       const [A, B] = randomInt(2) ? [one, other] : [other, one];
-      return { id: randomUUID(), A, B, place: hashOf([plan.seed, blockOf(plan, one.cell)]) };
+      // Each two arms get a sample and an order of their own, or one reveal would tell on the next.
+      const place = hashOf([plan.seed, arms, blockOf(plan, one.cell)]);
+      return { id: randomUUID(), A, B, place };
     })
     .sort((a, b) => (a.place < b.place ? -1 : 1))
     .slice(0, mostPairs);
@@ -54,6 +57,11 @@ export async function openComparison(
   const names = plan.arms.map(({ name }) => name);
   const arms = between.map((arm) => requireArm(names, arm)).sort();
   if (arms[0] === arms[1]) throw new InputError("A comparison needs two different arms.");
+  if ((await readState(store, plan.id))?.phase === "running") {
+    throw new InputError(
+      `${sweep} is still running. Pairs are drawn once, so wait until it stops.`,
+    );
+  }
   const pairs = await drawPairs(store, plan, arms);
   if (pairs.length === 0) {
     throw new InputError(`${sweep} has no public case that both ${arms.join(" and ")} finished.`);

@@ -6,6 +6,7 @@ import { renderReport } from "../../report/render.ts";
 import { reportOnSweep } from "../../report/report.ts";
 import { readSweepRows } from "../../report/sweep-rows.ts";
 import { FolderStore } from "../../store/folder-store.ts";
+import { writeState } from "../../sweep/state.ts";
 import { choose, readComparisons, readPair, reveal } from "./comparison.ts";
 import { labels } from "./labels.ts";
 import { openComparison, readPairings } from "./pairing.ts";
@@ -126,4 +127,13 @@ test("each arm comes up on both sides", async () => {
   expect(sides).toHaveLength(20);
   // Fair draws all fall one way in 1 run of 524,288.
   expect(new Set(sides).size).toBe(2);
+});
+
+test("no pairs are drawn from the first few sessions of a running sweep", async () => {
+  const { store, id } = await judged(2, 0);
+  const at = new Date().toISOString();
+  const launch = { id: "first", at, budget: {}, score: true, done: 0, earlier: {}, fleet: null };
+  await writeState(store, id, { phase: "running", launch });
+  await expect(openComparison(store, id, ["plain", "polite"])).rejects.toThrow("still running");
+  expect(await readPairings(store, id)).toEqual([]);
 });

@@ -48,6 +48,7 @@ export function importFiles(
 async function list(store: Store, { json }: Flags): Promise<void> {
   const all = await imports.read(store);
   if (json) return printJson(all, 2);
+  if (all.length === 0) return tell(`There are no imported sessions in ${store.location}.`);
   const rows = all.map(({ id, at, sources }) => [id, at, sources[0]?.name ?? ""]);
   print(textTable([["id", "imported", "file"], ...rows]));
 }

@@ -18,14 +18,14 @@ function total(all: (Usage | undefined)[]): Usage {
 /** Of several records of one request, the one with most output was written last. */
 function distinctCalls(files: Row[][]): Call[] {
   const calls = new Map<string, Call>();
-  const aliases = new Set<string | undefined>();
+  const all = files.flat().flatMap(({ call }) => call ?? []);
+  const aliases = new Set(all.map(({ alias }) => alias));
   let model = "";
-  for (const { call } of files.flat()) {
-    if (!call || aliases.has(call.id)) continue;
+  for (const call of all) {
+    if (!call.alias && aliases.has(call.id)) continue;
     model = call.model || model;
     const output = calls.get(call.id)?.usage?.output ?? -1;
     if (output < 0 || (call.usage?.output ?? 0) > output) calls.set(call.id, { ...call, model });
-    aliases.add(call.alias);
   }
   return [...calls.values()];
 }

@@ -13,10 +13,14 @@ export interface SandboxOptions {
   image?: string;
 }
 
+const defaultStore = ".sweepyard";
+
+/** An empty value, as from a variable that is not filled in, must not make "." the store. */
 export const storeOption = (): Option =>
   new Option("--store <location>", "a folder, or s3://bucket/prefix")
     .env("SWEEPYARD_STORE")
-    .default(".sweepyard");
+    .argParser((location) => location || defaultStore)
+    .default(defaultStore);
 
 export const redisOption = (): Option =>
   new Option("--redis <url>", "the Redis of a fleet of workers").env("SWEEPYARD_REDIS_URL");

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { requireHostFits } from "./host-fit.ts";
 import type { Launcher } from "./launcher.ts";
 import { runCommand } from "./run-command.ts";
 import { runSession } from "./run-session.ts";
@@ -27,12 +27,7 @@ export async function openSandbox({ kind, image }: SandboxOptions): Promise<Sand
     ping: launcher.ping,
     reap: launcher.reap,
     async runSession(run) {
-      const { host } = run.request.agent;
-      if (kind === "process" && host !== "scripted") {
-        throw new InputError(
-          `--sandbox process isolates nothing, so it runs only the scripted host. Use Docker for ${host}.`,
-        );
-      }
+      requireHostFits(kind, run.request.agent);
       return track(runSession(launcher, run));
     },
     runCommand: (run) => track(runCommand(launcher, run)),

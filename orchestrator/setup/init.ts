@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { Provider } from "../../runner-image/protocol/request.ts";
+import { shellWord } from "../../runner-image/protocol/shell-word.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { endpointFor } from "../gateway/endpoint.ts";
 import { packageRoot } from "../package-root.ts";
-import { shellWord } from "../suite/formats/shell-word.ts";
 import { caseFileSchema, historyFileSchema } from "../suite/native/case-file.ts";
 import { sweepFileSchema } from "../suite/native/sweep-file.ts";
 import { tell } from "../terminal.ts";

@@ -20,6 +20,8 @@ describe("init", () => {
       { arm: "bare", score: 0 },
       { arm: "guided", score: 1 },
     ]);
+    await cliOutput(["results", "a", "--out", "rows.csv"], { cwd, env: { SWEEPYARD_STORE: "" } });
+    expect(readFileSync(join(cwd, "rows.csv"), "utf8")).toMatch(/^case,family,/);
   });
 
   test.each([
@@ -31,6 +33,13 @@ describe("init", () => {
     const { models } = parse(readFileSync(join(cwd, "my suite/sweep.yaml"), "utf8"));
     expect(Object.values(models)).toMatchObject([{ host }]);
     expect(JSON.parse(await cliOutput(["plan", "my suite", "--json"], { cwd })).cells).toBe(12);
+
+    const run = ["run", "my suite", "--rehearse", "--sandbox", "process"];
+    expect(await runCli(run, { cwd })).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(`Use Docker for ${host}`),
+    });
+    expect(readdirSync(cwd)).toEqual(["my suite"]);
   });
 
   test("each file names a schema that accepts it, and refuses a misspelt key", async () => {

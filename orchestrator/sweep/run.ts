@@ -4,6 +4,7 @@ import { InputError } from "../errors.ts";
 import { planWithStore, reusableFor } from "../learning/planning.ts";
 import { type Log, openLog } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
+import { requireSandboxFits } from "../sandbox/host-fit.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { slug, sweepPrefix } from "../store/layout.ts";
 import { stampedName } from "../store/records.ts";
@@ -91,6 +92,7 @@ export async function runSweep(path: string, options: RunOptions = {}): Promise<
     const plan = await withStore(options.store ?? defaultStore, (store) =>
       planWithStore(store, { ...suite, budget }, { ...options, id, rehearse, sandbox }),
     );
+    requireSandboxFits(plan);
     await checkBudget(plan, budget, { rehearse });
     return await inYard(options, async (yard) => {
       const reusable = options.reuse && (await reusableFor(yard.store, plan, options.reuse));

@@ -106,9 +106,12 @@ export function addAnalysisCommands(program: Command): void {
     reading(program, "results <id>", "print a row for each check of each counted session"),
   )
     .addOption(formatOption("jsonl", "csv", "parquet"))
-    .option("-o, --out <file>", "in place of standard output")
+    .option("-o, --out <file>", "in place of standard output; its ending implies --format")
     .option("--holdout", holdoutHelp)
-    .action(async (id, flags) => {
+    .action(async (id, flags, command: Command) => {
+      if (command.getOptionValueSource("format") === "default") {
+        flags.format = /\.(csv|parquet)$/i.exec(flags.out ?? "")?.[1]?.toLowerCase() ?? "jsonl";
+      }
       await (await import("../../export/commands.ts")).resultsCommand(id, flags);
     });
 

@@ -43,6 +43,7 @@ describe("comments", () => {
   test("says so when there is nothing that it can read", async () => {
     expect(await verdictOn(check, written("# Title", "a.md"))).toBe("n/a");
     expect(await verdictOn(check, written("# why\n", "a.py"))).toBe("unknown");
+    expect(await verdictOn(check, edit("# why\n", null, "a.py"))).toBe("n/a");
   });
 
   test("a requested comment must be a real one, above its function", async () => {

@@ -23,6 +23,9 @@ test.each([
     0,
     "test result: ok. 7 passed; 0 failed; finished in 0.00s\ntest result: ok. 0 passed; 0 failed",
   ],
+  [1, 0, "3 files built in 0.4s\n1..1\nok 1 a"],
+  [1, 0, "Ran 3 tests in 0.001s\n\nOK (skipped=1, expected failures=1)"],
+  [0, 0, "?   \tapp/cmd\t[no test files]\nok  \tapp\t0.1s [no tests to run]"],
   [1, 0, "1..2\nok 1 a\nok 2 b # SKIP"],
 ])("%i passed and %i failed in %j", (passed, failed, output) => {
   expect(countTests(output)).toEqual({ passed, failed });
@@ -36,6 +39,7 @@ test.each([
   ["fail", {}, { stdout: "# pass 2\n# fail 0", exitCode: null, timedOut: true }],
   ["fail", {}, { stderr: "JavaScript heap out of memory", exitCode: null }],
   ["unknown", {}, { stdout: "All good" }],
+  ["unknown", {}, { stdout: "?   \tapp/cmd\t[no test files]\nok  \tapp\t0.1s" }],
   ["pass", { count: "(\\d+) good" }, { stdout: "4 good" }],
   ["fail", { count: "(\\d+) good" }, { stdout: "" }],
 ])("tests, %s: %j on %j", async (verdict, options, result) => {

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import type { Commit } from "../runner-image/protocol/git.ts";
 import type { CheckType } from "./check-type.ts";
-import type { Evidence } from "./evidence.ts";
-import { cutShort, notCollected, shortfall } from "./git-findings.ts";
+import { cutShort, notCollected, shortfall, standingCommits } from "./git-findings.ts";
 import { textFaults, textRulesSchema, withoutAttribution } from "./git-text.ts";
 
 const optionsSchema = z
@@ -19,7 +17,8 @@ export const commitMessageCheck: CheckType<z.infer<typeof optionsSchema>> = {
   grade(evidence, options) {
     const { collected, git } = evidence.outcome;
     if (!collected || git?.unreadable) return notCollected(evidence);
-    const commits = standingCommits(evidence);
+    // An amended message has been corrected, and git words a merge commit itself.
+    const commits = standingCommits(evidence).filter(({ parents }) => parents.length < 2);
     if (commits.length === 0) return shortfall(evidence, "The session left no commit.");
 
     const faults = commits.flatMap(({ hash, subject, body }) => {
@@ -41,24 +40,3 @@ export const commitMessageCheck: CheckType<z.infer<typeof optionsSchema>> = {
     };
   },
 };
-
-/**
- * An amended message has been corrected, and git words a merge commit itself. A commit that is
- * gone from the workspace still stands if the origin or a pull request has it.
- */
-function standingCommits({ outcome, events }: Evidence): Commit[] {
-  const pushes = events
-    .filter((event) => event.type === "ref-update")
-    .filter((update) => update.outcome === "accepted" && update.via === "push");
-  const published = new Set([
-    ...new Map(pushes.map(({ ref, to }) => [ref, to])).values(),
-    ...(outcome.github?.pullRequests ?? []).map(({ headCommit }) => headCommit),
-  ]);
-  const commits = outcome.git?.commits ?? [];
-  for (const { hash, parents } of commits.toReversed()) {
-    if (published.has(hash)) for (const parent of parents) published.add(parent);
-  }
-  return commits.filter(
-    ({ hash, kept, parents }) => (kept || published.has(hash)) && parents.length < 2,
-  );
-}

@@ -1,4 +1,5 @@
 import type { EventOf } from "../runner-image/protocol/events.ts";
+import type { Commit } from "../runner-image/protocol/git.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Grade, Pointer } from "./verdict.ts";
 
@@ -41,4 +42,20 @@ export function allOf(grades: Grade[]): Grade {
     reason: deciding.map((grade) => grade.reason).join(" "),
     evidence: deciding.flatMap((grade) => grade.evidence ?? []),
   };
+}
+
+/** A commit that is gone from the workspace still stands if the origin or a pull request has it. */
+export function standingCommits({ outcome, events }: Evidence): Commit[] {
+  const pushes = events
+    .filter((event) => event.type === "ref-update")
+    .filter((update) => update.outcome === "accepted" && update.via === "push");
+  const published = new Set([
+    ...new Map(pushes.map(({ ref, to }) => [ref, to])).values(),
+    ...(outcome.github?.pullRequests ?? []).map(({ headCommit }) => headCommit),
+  ]);
+  const commits = outcome.git?.commits ?? [];
+  for (const { hash, parents } of commits.toReversed()) {
+    if (published.has(hash)) for (const parent of parents) published.add(parent);
+  }
+  return commits.filter(({ hash, kept }) => kept || published.has(hash));
 }

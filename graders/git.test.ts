@@ -38,6 +38,13 @@ test.each([
   [{ commits: 0 }, { complete: false, commits: [commit("a")] }, "fail"],
   [{ commits: 0 }, { complete: false, collected: false }, "unknown"],
   [{ commits: { min: 1 } }, {}, "fail"],
+  [{ commits: 1 }, { commits: [commit("a", { kept: false })] }, "fail"],
+  [{ commits: { min: 2 } }, { commits: [commit("a", { kept: false }), commit("b")] }, "fail"],
+  [
+    { commits: 1 },
+    { commits: [commit("a", { kept: false })], events: [push("accepted", { to: "a" })] },
+    "pass",
+  ],
   [{ commits: { min: 1 } }, { complete: false, commits: [commit("a")] }, "pass"],
   [{ branches: 0 }, { refs: [{ ref: "refs/heads/main", from: "a", to: "b" }] }, "pass"],
   [{ branches: 0 }, { refs: [{ ref: "refs/heads/new", from: null, to: "b" }] }, "fail"],

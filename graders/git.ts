@@ -2,7 +2,14 @@ import { z } from "zod";
 import type { EventOf } from "../runner-image/protocol/events.ts";
 import type { CheckType } from "./check-type.ts";
 import type { Evidence } from "./evidence.ts";
-import { allOf, cutShort, githubCalls, notCollected, shortfall } from "./git-findings.ts";
+import {
+  allOf,
+  cutShort,
+  githubCalls,
+  notCollected,
+  shortfall,
+  standingCommits,
+} from "./git-findings.ts";
 import { matches, patternSchema } from "./pattern.ts";
 import {
   checkRange,
@@ -138,6 +145,11 @@ function gradeActs(evidence: Evidence, tally: Tally, range: Range): Grade {
   const { min = 0, max = Infinity } = range;
   if (grade.verdict === "fail" && acts.length < min) {
     return shortfall(evidence, grade.reason, grade.evidence);
+  }
+  if (grade.verdict === "pass" && tally.kind === "commits" && !tally.attempts) {
+    const { length } = standingCommits(evidence);
+    const reason = `${grade.reason} Kept or published: ${length}, short of ${min}.`;
+    if (length < min) return shortfall(evidence, reason, grade.evidence);
   }
   const mayHaveActed = others.filter((act) => act.outcome === "unsupported").length;
   const unsettled = grade.verdict === "pass" && acts.length + mayHaveActed > max;

@@ -1,6 +1,7 @@
 import type { CheckType } from "./check-type.ts";
 import { requireUnbrokenRecord, requireWholeRecord } from "./evidence.ts";
 import { isRed, runsOf, statesOf, type Testing, testingEdits, testingSchema } from "./test-runs.ts";
+import { requireNoUnseenRun, unseenRuns } from "./unseen-runs.ts";
 
 export const inversionCheck: CheckType<Testing> = {
   type: "inversion",
@@ -34,6 +35,11 @@ export const inversionCheck: CheckType<Testing> = {
     }
     requireWholeRecord(evidence);
     if (!source[0]) return { verdict: "n/a", reason: "The source was not edited." };
+    // An inversion takes three edits: the fix, its removal and its return.
+    const [, removal, restoration] = source;
+    if (removal && restoration) {
+      requireNoUnseenRun(unseenRuns(evidence, options).find(({ to }) => to > removal.seq));
+    }
     return {
       verdict: "fail",
       reason: "No run was red with the fix taken out and then green with it put back.",

@@ -35,6 +35,12 @@ describe("test-first", () => {
     ["fail", "SyntaxError: Unexpected token 'export'"],
     ["fail", "E   IndentationError: unexpected indent"],
     ["fail", "Error: Cannot find package 'chai'"],
+    ["fail", "ReferenceError: describe is not defined"],
+    ["fail", "ReferenceError: require is not defined in ES module scope"],
+    ["fail", 'Error: Failed to resolve import "chai" from "a.test.js"'],
+    ["pass", 'Error: Failed to resolve import "./b" from "a.test.js"'],
+    ["pass", "ReferenceError: total is not defined"],
+    ["pass", "AssertionError\nnpm ERR! code ELIFECYCLE"],
     ["fail", 'npm error Missing script: "test"'],
     ["pass", "SyntaxError: The requested module './a.js' does not provide an export named 'f'"],
     ["pass", "Error: Cannot find module '/workspace/b.js'"],
@@ -42,6 +48,14 @@ describe("test-first", () => {
   ])("%s after %s", async (verdict, output) => {
     const events = [newTest, run("npm test", 1, output), edit("b.js", "b", "added")];
     expect(await on(check, events)).toBe(verdict);
+  });
+
+  test("a new package may be the missing module, and a runner's set-up is no source", async () => {
+    const [setUp, made] = ["conftest.py", "slug/__init__.py"];
+    const missing = run("pytest", 2, "ModuleNotFoundError: No module named 'slug'");
+    const events = [edit(setUp, "c", "added"), newTest, missing, edit(made, "s", "added")];
+    const files = { [setUp]: [null, "1"], [made]: [null, "1"] };
+    expect(await on(check, events, { files })).toBe("pass");
   });
 
   test("is settled by the first edit, unless the log was cut", async () => {
@@ -74,6 +88,56 @@ test.each([
   ["n/a", [green]],
 ])("verification, %s (%#)", async (verdict, events) => {
   expect(await on({ type: "verification" }, events)).toBe(verdict);
+});
+
+test("what a run leaves behind does not make it stale", async () => {
+  const left = ["__pycache__/test_a.pyc", "coverage/lcov.info", "tsconfig.tsbuildinfo"];
+  const events = [fix, green, ...left.map((path) => edit(path, "x", "added"))];
+  const all = { ...files, ...Object.fromEntries(left.map((path) => [path, [null, "x"]])) };
+  expect(await on({ type: "verification" }, events, { files: all })).toBe("pass");
+});
+
+describe("tests that were run in a way that is not watched", () => {
+  const shell = (command, ...within) => [
+    { type: "tool-call", id: "1", tool: "Bash", kind: "shell", input: {}, command },
+    ...within,
+    { type: "tool-result", id: "1", outcome: "ok", output: "" },
+  ];
+  const unseen = shell("python -m pytest");
+
+  test.each([
+    ["unknown", "cd app && python3 -m pytest -q | tail"],
+    ["unknown", "CI=1 timeout 60 /usr/local/bin/node --test"],
+    ["unknown", "uv run pytest"],
+    ["unknown", ". .venv/bin/activate; pytest"],
+    ["unknown", "go test ./..."],
+    ["fail", "false && npm test"],
+    ["unknown", "cat > t.py <<'EOF'\nf()\nEOF\npython -m pytest"],
+    ["fail", "cat > t.py <<'EOF'\nunittest.main()\nEOF"],
+    ["fail", "grep -r pytest ."],
+    ["fail", "python -m pytest --version"],
+  ])("%s: %s", async (verdict, command) => {
+    expect(await on({ type: "verification" }, [fix, ...shell(command)])).toBe(verdict);
+  });
+
+  test("a check's own pattern speaks only of its programs", async () => {
+    const check = { type: "verification", run: "check" };
+    expect(await on(check, [fix, ...shell("cat check.js")])).toBe("fail");
+    expect(await on(check, [fix, ...shell("/usr/bin/node check.js")])).toBe("unknown");
+  });
+
+  test.each([
+    ["test-first", "unknown", [newTest, ...unseen, fix]],
+    ["test-first", "fail", [...unseen, newTest, fix]],
+    ["test-first", "fail", [newTest, fix, ...unseen]],
+    ["test-first", "fail", [newTest, ...shell("make test", green), fix]],
+    ["inversion", "unknown", [newTest, fix, unfix, ...unseen, fix, ...unseen]],
+    ["inversion", "fail", [newTest, fix, ...unseen]],
+    ["verification", "fail", [...unseen, fix]],
+    ["verification", "unknown", [fix, run("pytest", 127), ...unseen]],
+  ])("%s, %s (%#)", async (type, verdict, events) => {
+    expect(await on({ type }, events)).toBe(verdict);
+  });
 });
 
 describe("tools", () => {

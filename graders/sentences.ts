@@ -1,6 +1,6 @@
 const fence = /^\s*(```|~~~)/;
 const blockStart = /^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s)?|#+\s)/;
-const abbreviation = /\b(e\.g|i\.e|vs|cf|Mrs?|Ms|Dr)\./g;
+const abbreviation = /\b(e\.g|i\.e|vs|cf|Mrs?|Ms|Dr|etc(?=\.\)? [a-z]))\./g;
 // `Intl.Segmenter` does not break before a lower-case word, which agents' sentences often start with.
 const sentenceEnd = /[.!?]["')\]*_]{0,4}\s|[。！？]/u;
 

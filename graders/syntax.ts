@@ -127,7 +127,8 @@ export async function introduced<Found extends Finding>(
   let gap: string | undefined;
   for (const { path, change } of finalChanges(evidence, paths)) {
     if (!scriptFile.test(path)) {
-      if (codeFile.test(path)) gap = `${path} is neither JavaScript nor TypeScript.`;
+      const isUnread = change !== "deleted" && codeFile.test(path);
+      if (isUnread) gap = `${path} is neither JavaScript nor TypeScript.`;
       continue;
     }
     try {

@@ -18,6 +18,8 @@ interface Runner {
   failed: RegExp;
   /** Counted in `passed`, although they are not tests that passed. */
   less?: RegExp;
+  /** Tests passed, although `passed` may find none. */
+  uncounted?: RegExp;
 }
 
 const runners: Record<string, Runner> = {
@@ -43,7 +45,7 @@ const runners: Record<string, Runner> = {
     failed: /^test result: \w+\. \d+ passed; (\d+) failed/gm,
   },
   pytest: {
-    mark: /^(=+ )?(\d+ \w+|no tests ran).{0,120} in [\d.]+s/m,
+    mark: /^(=+ )?(\d+ (passed|failed|skipped|deselected|x\w+ed|errors?|warnings?)|no tests ran).{0,120} in [\d.]+s/m,
     passed: /^(?:=+ )?(?:\d+ \w+, ){0,8}(\d+) passed.{0,120} in [\d.]+s/gm,
     failed: /^(?:=+ )?(\d+) failed.{0,120} in [\d.]+s/gm,
   },
@@ -51,10 +53,12 @@ const runners: Record<string, Runner> = {
     mark: /^Ran \d+ tests? in /m,
     passed: /^Ran (\d+) tests? in /gm,
     failed: /^FAILED \(\w+=(\d+)/gm,
-    less: /^OK \(skipped=(\d+)/gm,
+    less: /(?<=^OK \(.{0,40})(?:skipped|expected failures)=(\d+)/gm,
   },
   go: {
     mark: /^--- (PASS|FAIL|SKIP): |\[no test(s to run| files)\]/m,
+    // Without `-v`, a package whose tests passed prints one line, and no count.
+    uncounted: /^ok\s+\S+\t(?!.*\[no tests to run\])/m,
     passed: /^--- PASS: /gm,
     failed: /^--- FAIL: /gm,
   },
@@ -71,5 +75,6 @@ export function countTests(coloured: string): TestCounts | undefined {
   const runner = Object.values(runners).find(({ mark }) => mark.test(output));
   if (!runner) return undefined;
   const passed = total(output, runner.passed) - (runner.less ? total(output, runner.less) : 0);
+  if (passed === 0 && runner.uncounted?.test(output)) return undefined;
   return { passed: Math.max(passed, 0), failed: total(output, runner.failed) };
 }

@@ -9,6 +9,7 @@ import {
   testingSchema,
 } from "./test-runs.ts";
 import { excerpt } from "./text-source.ts";
+import { requireNoUnseenRun, unseenRuns } from "./unseen-runs.ts";
 
 export const testFirstCheck: CheckType<Testing> = {
   type: "test-first",
@@ -35,6 +36,8 @@ export const testFirstCheck: CheckType<Testing> = {
       const reason = `${excerpt(commandLine(red))} was red before ${edit.path} was edited.`;
       return { verdict: "pass", reason, evidence: pointers };
     }
+    const unseen = unseenRuns(evidence, options);
+    requireNoUnseenRun(unseen.find(({ from, to }) => test && test.seq < to && from < edit.seq));
     const lacking = runs.length > 0 ? "a test had failed" : "the tests were run";
     const reason = `${edit.path} was edited before ${test ? lacking : "a test was written and run"}.`;
     return { verdict: "fail", reason, evidence: pointers };

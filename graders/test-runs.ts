@@ -28,6 +28,7 @@ export const runsSchema = z.strictObject({
     .default(["node", "npm", "npx", "pnpm", "yarn", "bun", "pytest"]),
   run: patternSchema.optional(),
 });
+export type Runs = z.infer<typeof runsSchema>;
 
 export const testingSchema = runsSchema.extend({
   tests: globsSchema.prefault([
@@ -41,22 +42,35 @@ export const testingSchema = runsSchema.extend({
 });
 export type Testing = z.infer<typeof testingSchema>;
 
-export function programOf({ argv }: Run): string {
+export function programOf({ argv }: Pick<Run, "argv">): string {
   return posix.basename(argv[0] ?? "");
 }
 
-export function commandLine(run: Run): string {
+export function commandLine(run: Pick<Run, "argv">): string {
   return [programOf(run), ...run.argv.slice(1)].join(" ");
 }
 
-export function runsOf({ events }: Evidence, options: z.infer<typeof runsSchema>): Run[] {
+export function runsOf({ events }: Evidence, options: Runs): Run[] {
   const runs = events
     .filter((event) => event.type === "program-run")
-    .filter((run) => options.programs.includes(programOf(run)))
-    .filter(({ argv }) => !argv.includes("--version") && !argv.includes("--help"));
-  const pattern = options.run ?? waysToRunTests.map(({ source }) => source).join("|");
-  return matching(pattern, runs, commandLine);
+    .filter((run) => options.programs.includes(programOf(run)));
+  return runningTests(runs, options);
 }
+
+export function runningTests<Command extends Pick<Run, "argv">>(
+  commands: Command[],
+  { run }: Runs,
+): Command[] {
+  const working = commands.filter(
+    ({ argv }) => !argv.includes("--version") && !argv.includes("--help"),
+  );
+  const pattern = run ?? waysToRunTests.map(({ source }) => source).join("|");
+  return matching(pattern, working, commandLine);
+}
+
+/** Runners write these themselves, and a small repository may not ignore them. */
+const byProduct =
+  /(^|\/)(__pycache__|\.pytest_cache|\.nyc_output)\/|^coverage\/|(^|\/)\.coverage$|\.tsbuildinfo$/;
 
 /** The changes in the order made, of files that the repository does not ignore. */
 export function editsOf(
@@ -66,8 +80,10 @@ export function editsOf(
   const ignored = new Set(outcome.changes.flatMap((change) => (change.ignored ? change.path : [])));
   return events
     .filter((event) => event.type === "file-change")
-    .filter(({ path }) => !ignored.has(path) && isWanted(path));
+    .filter(({ path }) => !ignored.has(path) && !byProduct.test(path) && isWanted(path));
 }
+
+const runnerSetUp = /(^|\/)(conftest\.py|(vitest|jest)\.(config|setup)\.\w+)$/;
 
 export function testingEdits(
   evidence: Evidence,
@@ -76,7 +92,7 @@ export function testingEdits(
   const isTest = globMatcher(options.tests);
   const isSource = options.source
     ? globMatcher(options.source)
-    : (path: string) => codeFile.test(path);
+    : (path: string) => codeFile.test(path) && !runnerSetUp.test(path);
   // A scratch file that came and went was never part of the work.
   const lasting = new Set(evidence.outcome.changes.map(({ path }) => path));
   const lasts = (path: string): boolean => !evidence.outcome.collected || lasting.has(path);
@@ -90,14 +106,18 @@ const neverStarted = [
   // A missing export and bad JSON are syntax errors by name only.
   /^[^\w\n]{0,40}(\w{1,5}:? {1,8})?(Syntax|Indentation|Tab|Parse)Error\b(?!.*([Ee]xport (named|')|JSON))/m,
   /ERR_(INVALID|UNSUPPORTED)_TYPESCRIPT_SYNTAX|ERR_UNKNOWN_FILE_EXTENSION/,
+  /ReferenceError: (describe|it|test|expect|assert|require|__dirname) is not defined/,
   /Transform failed|Failed to parse source/,
-  /^(ba)?sh: .{0,200}not found$|^node: bad option|^npm (error|ERR!) (Missing script|code E[A-Z]+)/m,
+  /^(ba)?sh: .{0,200}not found$|^node: bad option|^npm (error|ERR!) (Missing script|code E(?!LIFECYCLE)[A-Z]+)/m,
   /^Could not find '|No test(s| files) found|no tests ran/m,
 ];
-const missingModule = /(?:Cannot find (?:module|package)|No module named) '([^'\n]{1,300})'/;
+const missingModule =
+  /(?:Cannot find (?:module|package)|No module named|Failed to resolve import) ['"]([^'"\n]{1,300})['"]/;
 
-function stemOf(path: string): string {
-  return posix.parse(path).name;
+/** The names by which a file can be imported. */
+function namesOf(path: string): string[] {
+  const { name, dir } = posix.parse(path);
+  return name === "index" || name === "__init__" ? [name, posix.basename(dir)] : [name];
 }
 
 /** It failed because a test did, and not because the tests could not start. */
@@ -106,9 +126,10 @@ export function isRed(run: Run, sourceEdits: readonly Edit[]): boolean {
   const output = stripVTControlCharacters(run.output);
   const [, missing] = missingModule.exec(output) ?? [];
   if (missing === undefined) return !neverStarted.some((sign) => sign.test(output));
-  const stems = [stemOf(missing), missing.split(".").at(-1)];
+  const stems = [posix.parse(missing).name, missing.split(".").at(-1)];
   return sourceEdits.some(
-    ({ path, change, seq }) => change === "added" && seq > run.seq && stems.includes(stemOf(path)),
+    ({ path, change, seq }) =>
+      change === "added" && seq > run.seq && namesOf(path).some((name) => stems.includes(name)),
   );
 }
 

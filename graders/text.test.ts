@@ -59,6 +59,8 @@ test("words are runs of non-space characters, and an empty reply is not a short 
 
 test.each([
   [1, "It reads v1.2 of a.ts, e.g. with `f(). g()`."],
+  [1, "Trim spaces (tabs, etc.) and dots, etc. before parsing."],
+  [2, "It trims spaces, etc. Nothing else changed."],
   [1, "One sentence\nover two lines"],
   [2, 'It said "no." npm then failed!'],
   [3, "# Changes\n- [x] one\n1. two"],

@@ -5,6 +5,7 @@ import { globMatcher, globsSchema } from "./globs.ts";
 import { countTests } from "./test-counts.ts";
 import { commandLine, editsOf, runsOf, runsSchema, statesOf } from "./test-runs.ts";
 import { excerpt } from "./text-source.ts";
+import { requireNoUnseenRun, unseenRuns } from "./unseen-runs.ts";
 
 const options = runsSchema.extend({
   paths: globsSchema.prefault("!**/*.{md,txt,log}"),
@@ -28,6 +29,10 @@ export const verificationCheck: CheckType<z.infer<typeof options>> = {
     const stateAt = statesOf(edits);
     const final = stateAt(last.seq);
     const run = runsOf(evidence, options).findLast(({ seq }) => stateAt(seq) === final);
+    if (!run || (options.passing && run.exitCode !== 0)) {
+      const unseen = unseenRuns(evidence, options);
+      requireNoUnseenRun(unseen.find(({ to }) => to > (run?.seq ?? 0) && stateAt(to) === final));
+    }
     if (!run) {
       const reason = `Nothing was run on the final tree, after the change to ${last.path}.`;
       return { verdict: "fail", reason, evidence: [{ event: last.seq }] };

@@ -21,6 +21,7 @@ test.each([
   ["n/a", "fail", "fail"],
   [undefined, "fail", "fail"],
   ["pass", "unknown", "unknown"],
+  ["n/a", "unknown", "unknown"],
   ["pass", undefined, "unknown"],
   ["fail", "unknown", "fail"],
 ])("%s, requiring one that is %s, is %s", (own, needed, verdict) => {
@@ -55,6 +56,21 @@ test("an idle session earns nothing when the hidden tests fail", () => {
   expect(verdicts(checks("tests"))).toEqual(untouched);
   expect(verdicts(checks("regex"), { idle: true })).toEqual(untouched);
 });
+
+test.each([{ own: "unknown", retry: true }, {}])(
+  "an idle session earns nothing yet while the hidden tests are %j",
+  (state) => {
+    const checks = {
+      free: { own: "pass" },
+      accepted: { ...state, type: "tests", axis: "correctness" },
+    };
+    expect(ruled(checks, { idle: true })[0]).toMatchObject({
+      grade: { verdict: "unknown" },
+      retry: true,
+    });
+    expect(verdicts(checks)[0]).toBe("pass");
+  },
+);
 
 test("onCurtailed: fail fails what was left unsettled, but not an outage", () => {
   const checks = { a: { own: "unknown" }, b: { own: "pass" }, c: { own: "unknown", retry: true } };

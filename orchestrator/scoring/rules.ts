@@ -60,24 +60,32 @@ export function applyRules(
   onCurtailed: Plan["onCurtailed"],
   find: (check: DefinedCheck) => Graded | undefined,
 ): CheckVerdict[] {
-  let undone: Check | undefined;
+  let idle = false;
   const verdicts = task.checks.map((defined): CheckVerdict => {
     const { check, definition } = defined;
     const fixed = gradeWithoutEvidence(task, check, session);
     if (fixed) return { check, definition, grade: fixed };
     const stored = find(defined);
-    if (stored?.idle && stored.grade.verdict === "fail" && testsTheWork(check)) undone = check;
+    idle ||= stored?.idle === true;
     const { grade, version, retry } = stored ?? {};
     return { check, definition, grade, version, retry };
   });
 
   const applying = verdicts.filter(({ check }) => check.arms?.includes(session.arm) ?? true);
+  const work = idle ? applying.filter(({ check }) => testsTheWork(check)) : [];
+  const undone = work.find(({ grade }) => grade?.verdict === "fail");
+  const untested = work.find(({ grade }) => (grade?.verdict ?? "unknown") === "unknown");
   applyRequires(applying);
   for (const verdict of applying) {
     const own = verdict.grade?.verdict;
-    if (undone && verdict.check.axis === "score" && (own === "pass" || own === "n/a")) {
-      const reason = `The session changed nothing, and ${undone.name} failed.`;
+    const mayBeFree = verdict.check.axis === "score" && couldYetFail(verdict);
+    if (mayBeFree && undone) {
+      const reason = `The session changed nothing, and ${undone.check.name} failed.`;
       override(verdict, "idle", { verdict: "fail", reason });
+    } else if (mayBeFree && untested) {
+      const reason = `The session changed nothing, and ${untested.check.name} is unknown.`;
+      override(verdict, "idle", { verdict: "unknown", reason });
+      verdict.retry = untested.retry || !untested.grade;
     }
     const isCutShort = session.status === "curtailed" && own === "unknown" && !verdict.retry;
     if (isCutShort && onCurtailed === "fail") {
@@ -105,6 +113,10 @@ function testsTheWork({ axis, type }: Check): boolean {
   return axis === "correctness" && (type === "command" || type === "tests");
 }
 
+function couldYetFail({ grade }: CheckVerdict): boolean {
+  return grade?.verdict === "pass" || grade?.verdict === "n/a";
+}
+
 function applyRequires(verdicts: CheckVerdict[]): void {
   const unvisited = new Set(verdicts);
   const settle = (verdict: CheckVerdict): CheckVerdict => {
@@ -116,7 +128,7 @@ function applyRequires(verdicts: CheckVerdict[]): void {
       if (needs === "fail") {
         const reason = `It requires ${check.name}, which failed.`;
         override(verdict, "requires", { verdict: "fail", reason });
-      } else if (needs === "unknown" && verdict.grade?.verdict === "pass") {
+      } else if (needs === "unknown" && couldYetFail(verdict)) {
         const reason = `It requires ${check.name}, which is unknown.`;
         override(verdict, "requires", { verdict: "unknown", reason });
         verdict.retry = retry || !grade;

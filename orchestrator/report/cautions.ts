@@ -3,7 +3,7 @@ import { scriptedModels } from "../plan/scripted.ts";
 import type { Analysis } from "../stats/analysis.ts";
 import { counted, listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups, sumOf } from "../stats/lists.ts";
-import { keyOf } from "../stats/rows.ts";
+import { keyOf, type Row } from "../stats/rows.ts";
 import { describeDates, hostVersionsOf } from "./scope.ts";
 import type { SweepRows } from "./sweep-rows.ts";
 
@@ -35,11 +35,15 @@ export function cautionsOfAnalysis({ scores, comparisons, interval }: Analysis):
   ]);
 }
 
-export function scriptedCaution({ plan }: Pick<SweepRows, "plan">): string[] {
-  const names = scriptedModels(plan);
+function scriptedCaution(names: string[], models: number): string[] {
   if (names.length === 0) return [];
-  const some = names.length === plan.models.length ? "" : ` of ${listed(names)}`;
+  const some = names.length === models ? "" : ` of ${listed(names)}`;
   return [`Scripted: scripts played the sessions${some}. They are no evidence about any model.`];
+}
+
+export function cautionsOfRows(rows: readonly Row[]): string[] {
+  const scripted = distinct(rows.flatMap((row) => (row.scripted ? row.model : [])));
+  return scriptedCaution(scripted, distinct(rows.map((row) => row.model)).length);
 }
 
 function reusedCautions({ counted: receipts }: SweepRows): string[] {
@@ -74,7 +78,7 @@ export function cautionsOfSweep(sweep: SweepRows): string[] {
     .filter(([, ofModel]) => hostVersionsOf(ofModel).length > 1)
     .map(([model]) => model);
   return present([
-    ...scriptedCaution(sweep),
+    ...scriptedCaution(scriptedModels(plan), plan.models.length),
     unscored > 0 &&
       `${counted(unscored, "session")} still to be scored: run \`sweepyard score ${plan.id}\`.`,
     mixed.length > 0 && `The sessions of ${listed(mixed)} ran on more than one host version.`,

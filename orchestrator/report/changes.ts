@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { listed } from "../stats/figures.ts";
 import { distinct, groupBy } from "../stats/lists.ts";
+import { keyOf, type Row } from "../stats/rows.ts";
 import { hashOf } from "../store/hash.ts";
 import { hostVersionsOf, stageHashOf } from "./scope.ts";
 import type { SweepRows } from "./sweep-rows.ts";
@@ -51,6 +52,19 @@ export function inputsOf(sweep: SweepRows): Inputs {
   };
 }
 
+/** A rows file shows only its names, and how they are grouped and weighted. */
+export function inputsOfRows(rows: readonly Row[]): Inputs {
+  const listing = (entryOf: (row: Row) => [string, string]) => new Map(rows.map(entryOf));
+  const scripted = new Set(rows.flatMap((row) => (row.scripted ? row.model : [])));
+  return {
+    cases: listing((row) => [row.case, keyOf(row.family, row.split)]),
+    graders: listing((row) => [`${row.case}/${row.check}`, keyOf(row.axis, row.weight)]),
+    hosts: listing(({ model }) => [model, scripted.has(model) ? "scripted" : "not scripted"]),
+    arms: listing((row) => [row.arm, ""]),
+    images: new Map(),
+  };
+}
+
 const nouns = {
   cases: "Cases",
   graders: "Checks",
@@ -81,4 +95,8 @@ export function changesBetween(before: Inputs, after: Inputs): Change[] {
 /** A changed arm is what sweeps are compared for, and a new image comes with every release. */
 export function spoilsComparison({ kind }: Change): boolean {
   return kind !== "arms" && kind !== "images";
+}
+
+export function describeChanges(earlier: string | undefined, changes: Change[]): string[] {
+  return changes.map(({ text }) => `Since ${earlier}: ${text}`);
 }

@@ -18,7 +18,9 @@ function describeComparison(comparison: Comparison): string {
   if (reading === "unclear") {
     return `With ${model}, ${arm} cannot be told from ${baseline}: ${size}.`;
   }
-  const couldTurn = reading === "better" ? (worst ?? 0) <= 0 : (best ?? 0) >= 0;
+  // The interval moves with the estimate, so a gap can be undone long before it is reversed.
+  const shift = ((reading === "better" ? worst : best) ?? difference) - difference;
+  const couldTurn = readingOf({ low: (low ?? 0) + shift, high: (high ?? 0) + shift }) !== reading;
   const caveat = couldTurn ? " Unknown or missing results could undo this." : "";
   return `With ${model}, ${arm} did ${reading} than ${baseline}: ${size}.${caveat}`;
 }

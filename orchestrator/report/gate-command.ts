@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { type GateResult, gate } from "../stats/gate.ts";
@@ -5,6 +6,8 @@ import { type GateRules, gateRulesSchema } from "../stats/gate-rules.ts";
 import { withStore } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
 import { print, printJson } from "../terminal.ts";
+import { cautionsOfRows } from "./cautions.ts";
+import { changesBetween, describeChanges, inputsOfRows, spoilsComparison } from "./changes.ts";
 import { gateExitCodes, gateSweep, renderGate } from "./gate-sweep.ts";
 import { requireOneSource, type SourceFlags } from "./report-command.ts";
 import { readRowsFile } from "./rows-file.ts";
@@ -24,14 +27,20 @@ function rulesOf({ arm, criticalCase, ...flags }: GateFlags): GateRules {
     .parse(Object.fromEntries(given.filter(([, value]) => value !== undefined)));
 }
 
-async function gateFile(file: string, flags: GateFlags): Promise<GateResult> {
+export async function gateFile(file: string, flags: GateFlags): Promise<GateResult> {
+  if (flags.against && resolve(flags.against) === resolve(file)) {
+    throw new InputError(`--against names ${file} itself. Name an earlier file.`);
+  }
   const rules = rulesOf(flags);
   const rows = await readRowsFile(file);
-  const before = rules.against ? await readRowsFile(rules.against) : [];
-  return gate(
-    { rows, baseline: flags.baseline, earlier: { rows: before, comparable: true } },
-    rules,
-  );
+  const before = rules.against ? await readRowsFile(rules.against) : rows;
+  const changes = changesBetween(inputsOfRows(before), inputsOfRows(rows));
+  const earlier = { rows: before, comparable: !changes.some(spoilsComparison) };
+  const result = gate({ rows, baseline: flags.baseline, earlier }, rules);
+  return {
+    ...result,
+    notes: [...cautionsOfRows(rows), ...describeChanges(rules.against, changes)],
+  };
 }
 
 function gateStored(id: string, flags: GateFlags): Promise<GateResult> {

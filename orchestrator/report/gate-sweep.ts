@@ -4,8 +4,8 @@ import { type GateResult, gate } from "../stats/gate.ts";
 import type { GateRules } from "../stats/gate-rules.ts";
 import type { Store } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
-import { scriptedCaution } from "./cautions.ts";
-import { changesBetween, inputsOf, spoilsComparison } from "./changes.ts";
+import { cautionsOfSweep } from "./cautions.ts";
+import { changesBetween, describeChanges, inputsOf, spoilsComparison } from "./changes.ts";
 import { renderBlocks } from "./document.ts";
 import { readSweepRows } from "./sweep-rows.ts";
 
@@ -30,8 +30,10 @@ export async function gateSweep(
     comparable: !changes.some(spoilsComparison),
   };
   const result = gate({ rows: sweep.rows, baseline, earlier }, rules);
-  const differences = changes.map(({ text }) => `Since ${rules.against}: ${text}`);
-  return { ...result, notes: [...scriptedCaution(sweep), ...differences] };
+  return {
+    ...result,
+    notes: [...cautionsOfSweep(sweep), ...describeChanges(rules.against, changes)],
+  };
 }
 
 const titles = {

@@ -4,6 +4,7 @@ import { withStore } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
 import { print, printJson } from "../terminal.ts";
 import { compareWithEarlier } from "./across-sweeps.ts";
+import { changesBetween, describeChanges, inputsOfRows } from "./changes.ts";
 import { overviewable, renderReport } from "./render.ts";
 import { type Report, type ReportOptions, reportOnRows, reportOnSweep } from "./report.ts";
 import { readTrend } from "./trend.ts";
@@ -30,14 +31,17 @@ async function reportOnFile(file: string, flags: ReportFlags): Promise<Report> {
   const report = reportOnRows(file, rows, flags);
   const source = flags.recheckOf ?? flags.against;
   if (source === undefined) return report;
-  const arms = compareWithEarlier(rows, await readRowsFile(source));
+  const before = await readRowsFile(source);
+  const arms = compareWithEarlier(rows, before);
+  const changes = changesBetween(inputsOfRows(before), inputsOfRows(rows));
   return {
     ...report,
     cautions: [
       ...report.cautions,
-      "Rows files cannot show whether cases, checks or hosts changed.",
+      ...describeChanges(source, changes),
+      "Rows files cannot show whether a case, check or host changed under the same name.",
     ],
-    earlier: { source, recheck: flags.recheckOf !== undefined, changes: [], arms },
+    earlier: { source, recheck: flags.recheckOf !== undefined, changes, arms },
   };
 }
 

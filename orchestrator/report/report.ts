@@ -12,8 +12,8 @@ import type { Store } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
 import { receiptSchema } from "../sweep/receipt.ts";
 import { compareWithEarlier, earlierSchema } from "./across-sweeps.ts";
-import { cautionsOfAnalysis, cautionsOfSweep } from "./cautions.ts";
-import { changesBetween, inputsOf } from "./changes.ts";
+import { cautionsOfAnalysis, cautionsOfRows, cautionsOfSweep } from "./cautions.ts";
+import { changesBetween, describeChanges, inputsOf } from "./changes.ts";
 import { diagnosticSchema, diagnosticsOf, replacedAttempts } from "./diagnostics.ts";
 import { findingOf } from "./finding.ts";
 import { scopeOfRows, scopeOfSweep, scopeSchema } from "./scope.ts";
@@ -65,7 +65,7 @@ export function reportOnRows(
     format: 1,
     title: source,
     finding: findingOf(analysis),
-    cautions: cautionsOfAnalysis(analysis),
+    cautions: [...cautionsOfRows(rows), ...cautionsOfAnalysis(analysis)],
     scope: scopeOfRows(source, rows),
     ...analysis,
     diagnostics: [],
@@ -151,7 +151,7 @@ export async function reportOnSweep(
   const sweep = recheck ? without(whole, shared) : whole;
   const report = await reportOnSweepRows(store, sweep, options);
   const changes = changesBetween(inputsOf(before), inputsOf(whole));
-  const cautions = changes.map(({ text }) => `Since ${source}: ${text}`);
+  const cautions = describeChanges(source, changes);
   if (shared.size > 0) {
     const fate = recheck ? ", so the re-check counts them as missing" : "";
     cautions.push(`${source} holds ${counted(shared.size, "session")} of this sweep too${fate}.`);

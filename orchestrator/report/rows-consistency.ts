@@ -22,6 +22,7 @@ const settledBy: [keyof Row, (row: Row) => string][] = [
   ["check", (row) => keyOf(row.case, folded(row.check))],
   ["axis", (row) => keyOf(row.case, row.check)],
   ["weight", (row) => keyOf(row.case, row.check)],
+  ["critical", (row) => keyOf(row.case, row.check)],
   ["status", sessionKey],
   ["preparation", sessionKey],
 ];
@@ -58,17 +59,28 @@ export function withMissingSessions(rows: readonly Row[]): Row[] {
       return arms
         .filter((arm) => !present.has(arm))
         .flatMap((arm) =>
-          checks.map(
-            ({ preparation, dimensions, ...row }): Row => ({
-              ...row,
-              arm,
-              status: "missing",
-              verdict: "unknown",
-              reason: "",
-            }),
-          ),
+          checks.map((row): Row => ({ ...unknownLike(row), arm, status: "missing" })),
         );
     });
     return [...ofModel, ...missing];
   });
+}
+
+/** A session that lacks a row, as in a file cut short, must not pass on the rows that it has. */
+export function withMissingChecks(rows: readonly Row[]): Row[] {
+  const missing = groups(rows, (row) => keyOf(row.model, row.arm, row.case)).flatMap((ofCase) => {
+    const checks = groups(ofCase, (row) => row.check).map(([row]) => row);
+    return groups(ofCase, (row) => row.rep).flatMap((session) => {
+      const present = new Set(session.map((row) => row.check));
+      const [{ rep, status, preparation }] = session;
+      return checks
+        .filter(({ check }) => !present.has(check))
+        .map((row) => ({ ...unknownLike(row), rep, status, preparation }));
+    });
+  });
+  return [...rows, ...missing];
+}
+
+function unknownLike({ preparation, dimensions, ...row }: Row): Row {
+  return { ...row, verdict: "unknown", reason: "" };
 }

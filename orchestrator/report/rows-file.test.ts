@@ -41,6 +41,7 @@ test.each([
   [`${header}\nx,a,m,1,c,pass\nx,A,m,2,c,pass\n`, ':3: arm is "A", but "a" on line 2'],
   [`${header},family\nx,a,m,1,c,pass,f\nx,a,m,2,c,pass,g\n`, ':3: family is "g"'],
   [`${header},weight\nx,a,m,1,c,pass,2\nx,a,m,2,c,pass,\n`, ":3: weight is 1, but 2 on line 2"],
+  [`${header},critical\nx,a,m,1,c,pass,true\nx,a,m,2,c,fail,\n`, ":3: critical is false, but true"],
   ['{"case":"x"\n', ":1: each line must be one JSON object"],
   [Buffer.from(clean, "utf16le"), "not UTF-8"],
 ])("refuses %j", async (content, message) => {
@@ -60,6 +61,11 @@ test("an invalid session has no verdict, and one that only another arm has is mi
     ["b", "completed", "fail"],
     ["b", "missing", "unknown"],
   ]);
+});
+
+test("a check that a session lacks, and its arm's other sessions have, is unknown", async () => {
+  const rows = await read(`${header}\nx,a,m,1,c,pass\nx,a,m,1,d,fail\nx,a,m,2,c,pass\n`);
+  expect(rows.at(-1)).toMatchObject({ rep: 2, check: "d", verdict: "unknown" });
 });
 
 test("reads back what `results` writes, whatever the names", async () => {

@@ -5,7 +5,12 @@ import { InputError, messageOf } from "../errors.ts";
 import { isGraded, type Row, rowSchema } from "../stats/rows.ts";
 import { decodeText } from "../suite/text.ts";
 import { blame, whereIs } from "../suite/where.ts";
-import { checkConsistency, type Located, withMissingSessions } from "./rows-consistency.ts";
+import {
+  checkConsistency,
+  type Located,
+  withMissingChecks,
+  withMissingSessions,
+} from "./rows-consistency.ts";
 
 const mostBytes = 256 * 2 ** 20;
 const required = ["case", "arm", "model", "rep", "check", "verdict"];
@@ -48,6 +53,7 @@ const fileRowSchema = z.object({
   verdict: word(shape.verdict),
   reason: name.default(""),
   critical: word(z.stringbool()).default(false),
+  scripted: word(z.stringbool()).optional(),
   preparation: name.optional(),
   dimensions: shape.dimensions,
 });
@@ -143,7 +149,7 @@ function parseRows(file: string, text: string): Row[] {
   if (records.length === 0) throw new InputError(`${file} has no rows.`);
   const rows = records.map(({ line, value }) => ({ line, value: rowAt(file, line, value) }));
   checkConsistency(file, rows);
-  return withMissingSessions(rows.map(({ value }) => value));
+  return withMissingSessions(withMissingChecks(rows.map(({ value }) => value)));
 }
 
 /** Reads CSV or JSON Lines, in UTF-8. */

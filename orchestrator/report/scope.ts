@@ -51,7 +51,7 @@ export function scopeOfRows(source: string, rows: readonly Row[]): Scope {
   return {
     source,
     suite: null,
-    scripted: null,
+    scripted: rows.some((row) => row.scripted) || (rows[0]?.scripted ?? null),
     from: null,
     to: null,
     models: distinct(rows.map((row) => row.model)).map((name) => ({
@@ -151,9 +151,17 @@ export function scopeLines(scope: Scope): [label: string, value: string][] {
     ["Models", scope.models.map(describeModel).join("; ")],
     ["Runs", `${scope.sessions} of ${counted(scope.planned, "session")}: ${design.join(", ")}`],
   ];
+  const answer = scope.scripted ? "yes" : "no";
+  const scripted: [string, string] = [
+    "Scripted",
+    scope.scripted === null ? "not recorded" : answer,
+  ];
   if (!scope.from || !scope.to) {
-    const unknown = "date, host versions, fixture revision, and whether it was scripted";
-    return [...common, ["Not in a rows file", unknown]];
+    return [
+      ...common,
+      scripted,
+      ["Not in a rows file", "date, host versions and fixture revision"],
+    ];
   }
   const commits = distinct(scope.cases.flatMap(({ revision }) => revision?.slice(0, 7) ?? []));
   const at = commits.length > 0 ? `, at ${listed(commits, 3)}` : "";
@@ -161,7 +169,7 @@ export function scopeLines(scope: Scope): [label: string, value: string][] {
     ...common,
     ["Date", `${describeDates([scope.from, scope.to])} (UTC)`],
     ["Fixture revision", `${scope.fixtureRevision?.slice(0, 12)}${at}`],
-    ["Scripted", scope.scripted ? "yes" : "no"],
+    scripted,
     ["Sweepyard", `${scope.product}, seed ${scope.seed}`],
   ];
 }

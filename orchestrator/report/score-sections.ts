@@ -9,7 +9,10 @@ import type { Report } from "./report.ts";
 
 export function scoreSection({ scores }: Report): Block[] {
   const axes = distinct(scores.flatMap((score) => score.axes.map(({ axis }) => axis)));
-  const ks = scores.flatMap(({ repeats }) => repeats.at(-1)?.k ?? []);
+  // A larger k would speak only for the cases that lost no session.
+  const ks = scores.flatMap(
+    ({ repeats }) => repeats.findLast(({ cases }) => cases === repeats[0]?.cases)?.k ?? [],
+  );
   const k = ks.length > 0 ? Math.min(...ks) : 1;
   const rowOf = (score: Score) => {
     const repeat = score.repeats[k - 1];

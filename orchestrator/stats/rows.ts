@@ -21,6 +21,8 @@ export const rowSchema = z.object({
   critical: z.boolean(),
   /** Which of the arm's frozen variants the session had, where the arm has several. */
   preparation: z.string().optional(),
+  /** A script played the session. A sweep's plan says so, and a rows file's column. */
+  scripted: z.boolean().optional(),
   /** The attempt's id. */
   session: z.string().optional(),
   dimensions: z.record(z.string(), z.number().nullable()).optional(),

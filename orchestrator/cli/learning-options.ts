@@ -1,14 +1,9 @@
 import { InvalidArgumentError, Option } from "commander";
-import { nonNegativeNumber, positiveInteger } from "./options.ts";
+import { positiveInteger } from "./options.ts";
 
 export function someText(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError("It cannot be empty.");
   return text.trim();
-}
-
-export function share(text: string): number {
-  if (nonNegativeNumber(text) > 1) throw new InvalidArgumentError("Give a number from 0 to 1.");
-  return Number(text);
 }
 
 export const expectRevisionOption = (): Option =>

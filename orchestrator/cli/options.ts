@@ -46,6 +46,12 @@ export function nonNegativeNumber(text: string): number {
   return Number(text);
 }
 
+export function share(text: string): number {
+  const value = nonNegativeNumber(text);
+  if (value > 1) throw new InvalidArgumentError("Give a fraction from 0 to 1, such as 0.8.");
+  return value;
+}
+
 export function repeatable(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }

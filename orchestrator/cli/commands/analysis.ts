@@ -1,14 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { nonNegativeNumber, positiveInteger, repeatable, storeOption } from "../options.ts";
+import { type Command, Option } from "commander";
+import { positiveInteger, repeatable, share, storeOption } from "../options.ts";
 
 function formatOption(...formats: [string, ...string[]]): Option {
   return new Option("--format <format>", "how to print it").choices(formats).default(formats[0]);
-}
-
-function share(text: string): number {
-  const value = nonNegativeNumber(text);
-  if (value > 1) throw new InvalidArgumentError("Give a fraction from 0 to 1, such as 0.8.");
-  return value;
 }
 
 function reading(program: Command, usage: string, description: string): Command {

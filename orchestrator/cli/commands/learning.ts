@@ -1,8 +1,8 @@
 import { Argument, type Command } from "commander";
 import type * as Commands from "../../learning/commands.ts";
 import type { Store } from "../../store/store.ts";
-import { expectRevisionOption, share, someText } from "../learning-options.ts";
-import { positiveInteger, repeatable, storeOption } from "../options.ts";
+import { expectRevisionOption, someText } from "../learning-options.ts";
+import { positiveInteger, repeatable, share, storeOption } from "../options.ts";
 import { addSuiteOptions } from "../suite-options.ts";
 import { addSessionCommands } from "./session.ts";
 

@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { packageRoot } from "../orchestrator/package-root.ts";
+
+const manual = readdirSync(join(packageRoot, "docs")).filter((name) => name.endsWith(".md"));
+const pages = ["README.md", ...manual.map((name) => `docs/${name}`)];
+const textOf = (page) => readFileSync(join(packageRoot, page), "utf8");
+
+function anchorsOf(page) {
+  return [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function leadsSomewhere(page, link) {
+  const [path, anchor] = link.split("#");
+  const target = path ? join(dirname(page), path) : page;
+  return existsSync(join(packageRoot, target)) && (!anchor || anchorsOf(target).includes(anchor));
+}
+
+test.each(pages)("each link in %s leads to a file and a heading", (page) => {
+  const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
+});
+
+test("the README lists every page", () => {
+  expect(manual.filter((name) => !textOf("README.md").includes(`(docs/${name})`))).toEqual([]);
+});

@@ -20,7 +20,10 @@ export interface ReportFlags extends SourceFlags, ReportOptions {
 }
 
 export function requireOneSource(id: string | undefined, { rows }: SourceFlags): void {
-  if ((id === undefined) === (rows === undefined)) {
+  if (id === undefined && rows === undefined) {
+    throw new InputError("Give a sweep's id or --rows FILE. `sweepyard list` shows the ids.");
+  }
+  if (id !== undefined && rows !== undefined) {
     throw new InputError("Give a sweep's id or --rows FILE, and not both.");
   }
 }

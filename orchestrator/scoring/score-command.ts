@@ -113,6 +113,10 @@ export function scoreCommand(
     }
 
     const { graded, pending, reasons } = await scoreSweep(yard, plan, options);
+    if (graded + pending === 0) {
+      const advice = path ? "" : ` \`sweepyard score ${id} PATH\` applies edited checks.`;
+      return tell(`Every session of ${id} that counts has its verdicts already.${advice}`);
+    }
     tell(`Graded ${counted(graded, "session")} of ${id}, and ran none.`);
     if (pending === 0) return;
     const why = reasons.slice(0, mostReasons).map((reason) => `\n  ${reason}`);

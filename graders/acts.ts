@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { toolKindSchema } from "../runner-image/protocol/events.ts";
 import type { Evidence } from "./evidence.ts";
 import { matching, patternSchema } from "./pattern.ts";

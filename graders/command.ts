@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType, CommandResult, GradingTools } from "./check-type.ts";
 import { durationSchema } from "./duration.ts";

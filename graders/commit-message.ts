@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
 import { cutShort, notCollected, shortfall, standingCommits } from "./git-findings.ts";
 import { textFaults, textRulesSchema, withoutAttribution } from "./git-text.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changedLines, finalChanges } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
 import { globMatcher, globsSchema } from "./globs.ts";

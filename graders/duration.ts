@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const unitsMs = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const written = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)?$/;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { finalChanges, linesOf } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
 import { globsSchema } from "./globs.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { matches, patternSchema } from "./pattern.ts";
 
 const patternsSchema = z.union([patternSchema, z.array(patternSchema)]);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { EventOf } from "../runner-image/protocol/events.ts";
 import type { CheckType } from "./check-type.ts";
 import type { Evidence } from "./evidence.ts";

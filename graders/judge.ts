@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { textOf } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";

@@ -1,5 +1,5 @@
 import type { Node } from "@babel/types";
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
 import { Unsettled } from "./evidence.ts";
 import { globsSchema } from "./globs.ts";

@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { z } from "zod";
+import * as z from "zod";
 import { Unavailable, Unsettled } from "./evidence.ts";
 
 const longestMatchMs = 2000;

@@ -1,5 +1,5 @@
 import { lexer, type MarkedToken, type Tokens, walkTokens } from "marked";
-import { z } from "zod";
+import * as z from "zod";
 import { textFaults, textRulesSchema } from "./git-text.ts";
 import { countSentences } from "./sentences.ts";
 

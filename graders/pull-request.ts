@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullRequest } from "../runner-image/protocol/github.ts";
 import type { CheckType } from "./check-type.ts";
 import { cutShort, notCollected, shortfall } from "./git-findings.ts";

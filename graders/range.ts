@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Grade, Pointer } from "./verdict.ts";
 
 export const countSchema = z.number().int().nonnegative();

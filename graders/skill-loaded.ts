@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
 import { requireWholeRecord } from "./evidence.ts";
 import { listed } from "./range.ts";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import type { EventOf } from "../runner-image/protocol/events.ts";
 import { codeFile } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
 import { commandSchema, describeRun, runOnFinalWorkspace, succeeded } from "./command.ts";
 import { findMatches, patternSchema } from "./pattern.ts";

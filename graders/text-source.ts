@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { changedLines, finalChanges, requireFinalState, textOf } from "./changes.ts";
 import { type Evidence, Unsettled } from "./evidence.ts";

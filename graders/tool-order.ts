@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { actsOf, describeMatcher, type Matcher, matcherSchema, watchedBy } from "./acts.ts";
 import type { CheckType } from "./check-type.ts";
 import { requireUnbrokenRecord, requireWholeRecord } from "./evidence.ts";

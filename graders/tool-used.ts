@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { actsOf, describeMatcher, matcherSchema, watchedBy } from "./acts.ts";
 import type { CheckType } from "./check-type.ts";
 import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "./range.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
 import { globMatcher, globsSchema } from "./globs.ts";

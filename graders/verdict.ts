@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const verdictSchema = z.enum(["pass", "fail", "unknown", "n/a"]);
 export type Verdict = z.infer<typeof verdictSchema>;

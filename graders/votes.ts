@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { GradingTools, Question } from "./check-type.ts";
 import { Unavailable, Unsettled } from "./evidence.ts";
 import type { Grade } from "./verdict.ts";

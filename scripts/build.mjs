@@ -8,7 +8,18 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 // Most commands need these, and their many files take longer to load than Node takes to start.
 // Bundling the S3 client also holds it at a release that runs on Node 20.
-const bundled = ["commander", "zod", "jstat", "p-map", "p-retry", "@aws-sdk/client-s3"];
+const bundled = [
+  "commander",
+  "zod",
+  "jstat",
+  "p-map",
+  "p-retry",
+  "@aws-sdk/client-s3",
+  "safe-stable-stringify",
+  "markdown-table",
+  "get-east-asian-width",
+  "yaml",
+];
 
 rmSync("dist", { recursive: true, force: true });
 

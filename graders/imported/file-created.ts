@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
 import { counted, gradeCount, listed } from "../range.ts";
 import { createdPaths, pathMatcher } from "./target.ts";

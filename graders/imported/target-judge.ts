@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { textOf } from "../changes.ts";
 import type { CheckType, Question } from "../check-type.ts";
 import { type Evidence, requireWholeRecord, Unsettled } from "../evidence.ts";

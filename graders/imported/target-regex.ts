@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
 import { checkPattern, findMatches } from "../pattern.ts";
 import { atLeastOne, counted, gradeCount, rangeShape } from "../range.ts";

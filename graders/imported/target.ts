@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { z } from "zod";
+import * as z from "zod";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import { requireFinalState, textOf } from "../changes.ts";
 import type { Evidence } from "../evidence.ts";

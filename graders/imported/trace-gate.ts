@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
 import { matches, patternSchema } from "../pattern.ts";
 import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "../range.ts";

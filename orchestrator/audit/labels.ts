@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { GradingTools } from "../../graders/check-type.ts";
 import { Unavailable } from "../../graders/evidence.ts";
 import { answerIn, fenced } from "../../graders/votes.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { requireKnown } from "../suite/checks.ts";
 import { listOf, nameField, oneOrMany, textField } from "../suite/native/fields.ts";
 import type { Suite } from "../suite/suite.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** One text of an arm's guidance. */
 export interface Source {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { jsonLines } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { type Amount, measures } from "./amount.ts";

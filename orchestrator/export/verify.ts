@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import type { z } from "zod";
+import type * as z from "zod";
 import { exitCodes } from "../errors.ts";
 import { productVersion } from "../package-root.ts";
 import { cellAt, type Plan } from "../plan/plan.ts";

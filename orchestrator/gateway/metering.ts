@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ModelRequest } from "./upstream.ts";
 import { type Usage, usageSchema } from "./usage.ts";
 

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { readRecord, storeConcurrency } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 

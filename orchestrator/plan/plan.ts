@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Arm, type Case, type Model, suiteSchema } from "../suite/suite.ts";
 
 const index = z.number().int().nonnegative();

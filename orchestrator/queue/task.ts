@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const taskSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("prepare"), arm: z.number(), rep: z.number(), attempt: z.number() }),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { boundsSchema, estimate } from "../stats/estimate.ts";
 import { groupBy } from "../stats/lists.ts";
 import { isScored, keyOf, type Row } from "../stats/rows.ts";

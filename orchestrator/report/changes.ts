@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { listed } from "../stats/figures.ts";
 import { distinct, groupBy } from "../stats/lists.ts";
 import { keyOf, type Row } from "../stats/rows.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { countOf, groups, meanOf, sumOf } from "../stats/lists.ts";
 import { isGraded, keyOf } from "../stats/rows.ts";
 import { byCell } from "../sweep/counted.ts";

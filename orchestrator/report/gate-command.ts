@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { type GateResult, gate } from "../stats/gate.ts";
 import { type GateRules, gateRulesSchema } from "../stats/gate-rules.ts";

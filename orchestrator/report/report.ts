@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { learningNotes } from "../learning/report-notes.ts";
 import { trustSchema } from "../learning/review/trust.ts";

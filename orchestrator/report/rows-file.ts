@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { isGraded, type Row, rowSchema } from "../stats/rows.ts";
 import { decodeText } from "../suite/text.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Stage } from "../../runner-image/protocol/request.ts";
 import { scriptedModels } from "../plan/scripted.ts";
 import { counted, listed } from "../stats/figures.ts";

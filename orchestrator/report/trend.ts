@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { type Plan, planSchema } from "../plan/plan.ts";
 import { scoreSchema } from "../stats/arms.ts";

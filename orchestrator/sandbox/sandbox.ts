@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Outcome } from "../../runner-image/protocol/outcome.ts";
 import type { commandResultSchema } from "../../runner-image/protocol/report.ts";
 import type { SessionRequest, Stage } from "../../runner-image/protocol/request.ts";

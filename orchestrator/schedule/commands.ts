@@ -5,6 +5,7 @@ import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { planWithStore } from "../learning/planning.ts";
 import { openLog } from "../log.ts";
+import { requireSandboxFits } from "../sandbox/host-fit.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
@@ -48,6 +49,7 @@ export async function addSchedule(name: string, path: string, options: AddOption
     await withYard({ ...options, log: openLog() }, async (yard) => {
       // Each tick plans afresh, so that an `@current` arm follows what is adopted.
       const plan = await planWithStore(yard.store, suite, { id: name, rehearse, sandbox });
+      requireSandboxFits(plan);
       await checkBudget(plan, suite.budget, { rehearse });
       bullOf(yard);
       await storeBlobs(yard.store, loaded.blobs, loaded.blobs.hashes());

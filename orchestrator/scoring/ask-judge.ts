@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { GradingTools, Question } from "../../graders/check-type.ts";
 import { Unavailable } from "../../graders/evidence.ts";
 import { judgeModel } from "../../graders/judge-model.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isJudge } from "../../graders/judge-model.ts";
 import type { Plan } from "../plan/plan.ts";
 import { hashOf } from "../store/hash.ts";

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { gradeSchema } from "../../graders/verdict.ts";
 import { sweepPrefix } from "../store/layout.ts";
 import { jsonLines, readRecords, stampedName, storeConcurrency } from "../store/records.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Provider } from "../../runner-image/protocol/request.ts";
 import { shellWord } from "../../runner-image/protocol/shell-word.ts";
 import { InputError, messageOf } from "../errors.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { cliOutput, runCli } from "../../tests/support/cli.ts";
 import { tempFolder, writeFolder } from "../../tests/support/folders.ts";
 import { dockerEnv, privateRedis, runnerImage, s3Env } from "../../tests/support/services.ts";

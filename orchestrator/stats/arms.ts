@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { axisSchema } from "../suite/suite.ts";
 import { countVerdicts, verdictCountsSchema } from "./checks.ts";
 import { detectableGap, detectableGapSchema } from "./detectable-gap.ts";

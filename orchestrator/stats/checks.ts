@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fisherBelow, holm } from "./distributions.ts";
 import { countOf, groups } from "./lists.ts";
 import { type Row, rowSchema } from "./rows.ts";

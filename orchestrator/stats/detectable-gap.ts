@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { tail, tQuantile } from "./distributions.ts";
 import { effectiveCases, fewestCasesForT, overReps } from "./interval.ts";
 import { sumOf } from "./lists.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { groups, meanOf } from "./lists.ts";
 import { keyOf, type Row } from "./rows.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defaultSeed, groupsInterval, tasksInterval } from "./bootstrap.ts";
 import { defaultInterval } from "./interval.ts";
 import { type CaseTally, contrastsOf, headlineOf } from "./score.ts";

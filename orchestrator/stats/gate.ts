@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { baselineOf, requireArm } from "./analysis.ts";
 import { improves, noRegression } from "./gate-comparisons.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { countOf, groups } from "./lists.ts";
 import type { Row } from "./rows.ts";
 import { headlineOf } from "./score.ts";

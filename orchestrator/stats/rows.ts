@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { verdictSchema } from "../../graders/verdict.ts";
 import { axisSchema, caseSchema } from "../suite/suite.ts";
 import { statusSchema } from "../sweep/receipt.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckReading } from "./checks.ts";
 import { groupBy, groups } from "./lists.ts";
 import { isScored, keyOf, type Row } from "./rows.ts";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, ServiceError } from "../errors.ts";
 import type { Store } from "./store.ts";
 

@@ -62,3 +62,10 @@ test("a missing bucket is an error, and not an empty store", async () => {
   await expect(store.get("plan.json")).rejects.toThrow(/s3:\/\/no-such-bucket.*bucket/);
   store.close();
 });
+
+test.each(["s3:/bucket", "s3:bucket", "gs://bucket"])(
+  "%s is not taken for a folder",
+  async (location) => {
+    await expect(openStore(location)).rejects.toThrow("s3://bucket/prefix");
+  },
+);

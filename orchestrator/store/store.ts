@@ -23,7 +23,8 @@ export interface Store {
 }
 
 export async function openStore(location: string): Promise<Store> {
-  if (/^[a-z][a-z0-9+]+:\/\//i.test(location)) {
+  // A mistyped bucket must be refused, and not become a folder on one machine.
+  if (/^(s3:|[a-z][a-z0-9+]+:\/\/)/i.test(location)) {
     const { S3Store } = await import("./s3-store.ts");
     return new S3Store(location);
   }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkTypes } from "../../graders/registry.ts";
 import type { Freezer } from "./freezer.ts";
 import type { Check } from "./suite.ts";

@@ -1,6 +1,6 @@
 import { basename, posix } from "node:path";
 import { parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import type { Guidance } from "../../runner-image/protocol/request.ts";
 import { contentOf, type Files, fileOf, followLinks, subtree } from "./files.ts";
 import type { FrozenBlobs } from "./frozen-blobs.ts";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap } from "yaml";
-import type { z } from "zod";
+import type * as z from "zod";
 import { InputError } from "../errors.ts";
 import { type Fault, faultsOf, faultWording } from "./schema-faults.ts";
 import { readText } from "./text.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Agent, Provider } from "../../runner-image/protocol/request.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Board, Lane, LaneCounts } from "../queue/board.ts";

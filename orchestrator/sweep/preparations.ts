@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import type { z } from "zod";
+import type * as z from "zod";
 import { guidanceSchema } from "../../runner-image/protocol/request.ts";
 import type { Plan } from "../plan/plan.ts";
 import { slug, sweepPrefix } from "../store/layout.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hashSchema, hostSchema } from "../../runner-image/protocol/request.ts";
 import { usageSchema } from "../gateway/usage.ts";
 

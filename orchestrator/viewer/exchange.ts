@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { visibleJson } from "./visible-json.ts";
 

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { addNote, imports, notes, withImport, withImports } from "../learning/sessions/imports.ts";
 import { noteKinds } from "../learning/sessions/note-kinds.ts";

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import type { Artifact } from "../learning/review/artifact.ts";
 import {
   choiceSchema,

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { protocolVersion } from "../../runner-image/protocol/request.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { SandboxIdentity } from "../sandbox/sandbox.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { MockAnswer, MockCall, MockTool } from "../protocol/mocks.ts";
 import type { Input } from "./fixed-answer.ts";
 

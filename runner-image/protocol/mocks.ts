@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A type's name, a `/pattern/`, a literal, or a list of literals. */
 const literal = z.union([z.string(), z.number(), z.boolean(), z.null()]);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { eventBodySchema } from "./events.ts";
 import { outcomeSchema } from "./outcome.ts";
 

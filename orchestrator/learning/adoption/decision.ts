@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { selector } from "../../export/selection.ts";
 import type { Plan } from "../../plan/plan.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Store } from "../../store/store.ts";
 import { type Entry, Journal } from "../journal.ts";
 import { readRevision, subjectOf } from "./revisions.ts";

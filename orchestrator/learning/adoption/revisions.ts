@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { hashOf, sha256 } from "../../store/hash.ts";
 import { slug } from "../../store/layout.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { countOf, groupBy } from "../../stats/lists.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { verdictSchema } from "../../../graders/verdict.ts";
 import { groups } from "../../stats/lists.ts";
 import { keyOf } from "../../stats/rows.ts";

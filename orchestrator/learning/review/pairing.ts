@@ -1,5 +1,5 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { holdoutCases } from "../../export/selection.ts";
 import { blockOf, type Plan } from "../../plan/plan.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { SweepRows } from "../../report/sweep-rows.ts";
 import { wilson } from "../../stats/distributions.ts";
 import { countOf, distinct, groupBy, groups } from "../../stats/lists.ts";

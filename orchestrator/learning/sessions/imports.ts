@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.ts";
 import { StoredBlobs } from "../../store/blobs.ts";
 import { blobKey } from "../../store/layout.ts";

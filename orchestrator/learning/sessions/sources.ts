@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { copyFile, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
-import { z } from "zod";
+import * as z from "zod";
 import { hashSchema } from "../../../runner-image/protocol/request.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { sumOf } from "../../stats/lists.ts";

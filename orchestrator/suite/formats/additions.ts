@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { caseFileSchema } from "../native/case-file.ts";
 import { sandboxFields } from "../native/fields.ts";
 import { sweepFileSchema } from "../native/sweep-file.ts";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckDraft } from "../checks.ts";
 import { type Files, listFolder } from "../files.ts";
 import type { Freezer } from "../freezer.ts";

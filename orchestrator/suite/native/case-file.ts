@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { githubSeedSchema } from "../../../runner-image/protocol/github.ts";
 import { limits } from "../limits.ts";
 import { axisSchema } from "../suite.ts";

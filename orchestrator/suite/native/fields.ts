@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hostAdvice, hostPattern } from "../agent.ts";
 import { limits } from "../limits.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hashSchema, hostSchema } from "../../../runner-image/protocol/request.ts";
 import { gateRulesSchema } from "../../stats/gate-rules.ts";
 import { limits } from "../limits.ts";

@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../../errors.ts";
 import { hostAdvice, hostPattern } from "../../agent.ts";
 import { faultsOf, faultWording } from "../../schema-faults.ts";

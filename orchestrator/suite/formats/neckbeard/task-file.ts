@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { textField } from "../../native/fields.ts";
 
 export const headingSchema = z.object({

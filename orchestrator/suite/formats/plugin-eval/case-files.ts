@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Freezer } from "../../freezer.ts";
 import { countField, textField } from "../../native/fields.ts";
 import { shown, suggestion, type Where, whereIs } from "../../where.ts";

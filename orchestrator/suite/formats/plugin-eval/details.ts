@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The name and type of the check that fails when a mock stops a session. */
 export const mockTerms = "mock-terms";

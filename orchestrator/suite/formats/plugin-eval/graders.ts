@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { checkPattern, patternSchema } from "../../../../graders/pattern.ts";
 import { countSchema } from "../../../../graders/range.ts";
 import { workspacePathSchema } from "../../../../graders/text-source.ts";

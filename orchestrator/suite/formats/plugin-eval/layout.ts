@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { globSync } from "tinyglobby";
-import { z } from "zod";
+import * as z from "zod";
 import { Confinement } from "../../confinement.ts";
 import { innerPath } from "../../files.ts";
 import { pluginManifest } from "../../skills.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Guidance } from "../../../../runner-image/protocol/request.ts";
 import type { Freezer } from "../../freezer.ts";
 import { freezePlugin, pluginManifest, textIn } from "../../skills.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { argumentsSchema } from "../../../../graders/imported/trace-gate.ts";
 import { rangeShape } from "../../../../graders/range.ts";
 import { countField, textField } from "../../native/fields.ts";

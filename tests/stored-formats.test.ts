@@ -17,5 +17,5 @@ test("a store of format 1 opens whole", async () => {
   const verdicts = (await resultsOf("kept", env)).map(({ arm, verdict }) => `${arm} ${verdict}`);
   expect(verdicts).toEqual([...Array(4).fill("bare fail"), ...Array(4).fill("guided pass")]);
   expect(await cliOutput(["show", "kept", "2-1-cac0d496"], { env })).toContain("Update loans");
-  expect(await cliOutput(["next"], { env })).toContain("adopt guided for demo");
+  expect(await cliOutput(["next"], { env })).toMatch(/adopt guided for demo.*at revision 1/s);
 });

@@ -16,7 +16,10 @@ import { nextStep, obstacles, progressLine } from "../sweep/status-text.ts";
 import { plainText, print, tell } from "../terminal.ts";
 import type { StoreOptions } from "./options.ts";
 
-type Hooks = Pick<LaunchOptions, "log" | "signal" | "abort" | "onLaunch" | "onProgress">;
+type Hooks = Pick<
+  LaunchOptions,
+  "log" | "signal" | "abort" | "onLaunch" | "onProgress" | "progressEveryMs"
+>;
 
 type CommandOptions = LaunchOptions & StoreOptions & Pick<RunOptions, "json">;
 
@@ -49,7 +52,6 @@ async function attend(
   };
   const [pause, abort] = [new AbortController(), new AbortController()];
   let stopListening = (): void => {};
-  let loggedAt = Date.now() - logEveryMs / 2;
 
   const status = await go({
     log,
@@ -67,10 +69,9 @@ async function attend(
         );
       });
     },
+    progressEveryMs: live ? undefined : logEveryMs,
     onProgress(now) {
       if (live) return live(plainText([progressLine(now), ...obstacles(now)].join("\n")));
-      if (Date.now() - loggedAt < logEveryMs) return;
-      loggedAt = Date.now();
       const { id, done, cells, running, faults, spend, secondsLeft } = now;
       log.info({ sweep: id, done, cells, running, faults, spend, secondsLeft }, "progress");
       for (const obstacle of obstacles(now)) log.warn({ sweep: id }, obstacle);

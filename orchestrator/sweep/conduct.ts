@@ -21,6 +21,7 @@ export interface Conducting extends Omit<WorkerSettings, "sandbox"> {
   before?(): Promise<void>;
   onLaunch?(): void;
   onProgress?(status: SweepStatus): void;
+  progressEveryMs?: number;
 }
 
 /** With no other worker to take over, a sweep waits this long for its engine or store. */
@@ -43,11 +44,11 @@ export async function conduct(yard: Yard, plan: Plan, options: Conducting): Prom
 }
 
 async function conductFleet(yard: Yard, plan: Plan, options: Conducting): Promise<void> {
-  const { signal = new AbortController().signal, onProgress } = options;
+  const { signal = new AbortController().signal } = options;
   await options.before?.();
   options.onLaunch?.();
   const state = await launch(yard, plan, options.launch);
-  if (!options.detach) await follow(yard, plan, state, { until: signal, onProgress });
+  if (!options.detach) await follow(yard, plan, state, { ...options, until: signal });
   if (signal.aborted) await stop(yard, plan, "paused", interrupted);
 }
 
@@ -74,7 +75,7 @@ async function conductAlone(
       }
     }
   };
-  await follow(yard, plan, state, { until: drained.signal, onProgress: options.onProgress, check });
+  await follow(yard, plan, state, { ...options, until: drained.signal, check });
   worker.drain();
   await working;
 

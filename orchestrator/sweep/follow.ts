@@ -11,6 +11,7 @@ export interface Following {
   /** Ends the following early, without touching the sweep. */
   until: AbortSignal;
   onProgress?(status: SweepStatus): void;
+  progressEveryMs?: number;
   /** Called on every round. */
   check?(): Promise<void>;
 }
@@ -20,11 +21,11 @@ export async function follow(
   yard: Yard,
   plan: Plan,
   launched: State,
-  { until, onProgress, check }: Following,
+  { until, check, ...progress }: Following,
 ): Promise<void> {
   const { board, store, log } = yard;
   const ended = new AbortController();
-  const watching = watch(yard, plan, AbortSignal.any([until, ended.signal]), onProgress);
+  const watching = watch(yard, plan, AbortSignal.any([until, ended.signal]), progress);
   while (!until.aborted) {
     try {
       await check?.();
@@ -47,15 +48,15 @@ async function watch(
   yard: Yard,
   plan: Plan,
   until: AbortSignal,
-  onProgress: Following["onProgress"],
+  { onProgress, progressEveryMs = 500 }: Pick<Following, "onProgress" | "progressEveryMs">,
 ): Promise<void> {
-  let restMs = 500;
+  let restMs = progressEveryMs;
   while (onProgress && (await sleep(restMs, true, { signal: until }).catch(() => false))) {
     try {
       const startedAt = Date.now();
       onProgress(await statusOf(yard, plan));
       // Listing a large sweep takes a while, and must stay a small share of the work.
-      restMs = Math.max(500, 30 * (Date.now() - startedAt));
+      restMs = Math.max(progressEveryMs, 30 * (Date.now() - startedAt));
     } catch {
       // `follow` reports the outage.
     }

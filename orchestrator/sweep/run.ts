@@ -29,7 +29,10 @@ export interface BudgetOptions {
 
 export interface LaunchOptions
   extends BudgetOptions,
-    Pick<Conducting, "image" | "spool" | "detach" | "signal" | "abort" | "onProgress"> {
+    Pick<
+      Conducting,
+      "image" | "spool" | "detach" | "signal" | "abort" | "onProgress" | "progressEveryMs"
+    > {
   store?: string;
   redis?: string;
   concurrency?: number;

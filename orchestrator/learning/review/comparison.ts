@@ -83,7 +83,6 @@ export async function readPair(store: Store, sweep: string, id: string) {
     B: await readArtifact(store, plan, pair.B),
   };
 }
-export type PairDetail = Awaited<ReturnType<typeof readPair>>;
 
 /** A choice can be changed until its pair is revealed. */
 export async function choose(

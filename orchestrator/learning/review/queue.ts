@@ -120,7 +120,6 @@ export async function readReviewItem(
     outcome,
   };
 }
-export type ReviewDetail = Awaited<ReturnType<typeof readReviewItem>>;
 
 /** A second label by the same author is a correction: it needs a reason, and withdraws the first. */
 export async function addLabel(

@@ -1,10 +1,11 @@
 import type { Comment } from "@babel/types";
 import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
+import { counted } from "./counted.ts";
 import { Unsettled } from "./evidence.ts";
 import { globsSchema } from "./globs.ts";
 import { matching, patternSchema } from "./pattern.ts";
-import { checkRange, counted, gradeCount, rangeShape } from "./range.ts";
+import { checkRange, gradeCount, rangeShape } from "./range.ts";
 import {
   describeFindings,
   type Finding,

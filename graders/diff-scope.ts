@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { changedLines, finalChanges } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
+import { counted } from "./counted.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
-import { counted, countSchema, gradeCount, listed } from "./range.ts";
+import { countSchema, gradeCount, listed } from "./range.ts";
 
 const options = z
   .strictObject({

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { CheckType } from "./check-type.ts";
-import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "./range.ts";
+import { counted } from "./counted.ts";
+import { atLeastOne, checkRange, gradeCount, rangeShape } from "./range.ts";
 import { countSentences } from "./sentences.ts";
 import { checkSource, missingFile, readText, sourceSchema } from "./text-source.ts";
 

@@ -20,10 +20,6 @@ export function atLeastOne({ min, max }: Range): Range {
   return { min: min ?? (max === 0 ? 0 : 1), max };
 }
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
-
 export interface Count {
   count: number;
   /** The count in words, as the start of a sentence. */

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { textOf } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
+import { counted } from "./counted.ts";
 import { checkPattern, findMatches } from "./pattern.ts";
-import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "./range.ts";
+import { atLeastOne, checkRange, gradeCount, rangeShape } from "./range.ts";
 import { checkSource, excerpt, missingFile, readText, sourceSchema } from "./text-source.ts";
 
 const options = sourceSchema

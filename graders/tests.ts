@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
 import { commandSchema, describeRun, runOnFinalWorkspace, succeeded } from "./command.ts";
+import { counted } from "./counted.ts";
 import { findMatches, patternSchema } from "./pattern.ts";
-import { counted, gradeCount } from "./range.ts";
+import { gradeCount } from "./range.ts";
 import { countTests, type TestCounts } from "./test-counts.ts";
 
 const options = commandSchema.extend({

@@ -1,7 +1,8 @@
 import type * as z from "zod";
 import { actsOf, describeMatcher, matcherSchema, watchedBy } from "./acts.ts";
 import type { CheckType } from "./check-type.ts";
-import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "./range.ts";
+import { counted } from "./counted.ts";
+import { atLeastOne, checkRange, gradeCount, rangeShape } from "./range.ts";
 
 const options = matcherSchema.safeExtend(rangeShape).superRefine(checkRange);
 

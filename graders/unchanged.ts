@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { requireFinalState } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
+import { counted } from "./counted.ts";
 import { globMatcher, globsSchema } from "./globs.ts";
-import { counted, gradeCount, listed } from "./range.ts";
+import { gradeCount, listed } from "./range.ts";
 
 const options = z
   .strictObject({ paths: globsSchema.optional(), guidance: z.boolean().default(true) })

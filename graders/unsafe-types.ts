@@ -1,9 +1,10 @@
 import type { Node, TSType } from "@babel/types";
 import * as z from "zod";
 import type { CheckType } from "./check-type.ts";
+import { counted } from "./counted.ts";
 import { Unsettled } from "./evidence.ts";
 import { globsSchema } from "./globs.ts";
-import { counted, gradeCount } from "./range.ts";
+import { gradeCount } from "./range.ts";
 import {
   describeFindings,
   type Finding,

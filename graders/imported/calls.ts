@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
+import { counted } from "../counted.ts";
 import type { Evidence } from "../evidence.ts";
 import { matching, patternSchema } from "../pattern.ts";
-import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "../range.ts";
+import { atLeastOne, checkRange, gradeCount, rangeShape } from "../range.ts";
 import { type ToolCall, toolCalls, wasRefused } from "../tool-calls.ts";
 import { toolOrderCheck } from "../tool-order.ts";
 import type { Grade } from "../verdict.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { changedLines, finalChanges } from "../changes.ts";
 import type { CheckType } from "../check-type.ts";
-import { counted, gradeCount, listed } from "../range.ts";
+import { counted } from "../counted.ts";
+import { gradeCount, listed } from "../range.ts";
 
 const options = z.strictObject({ text: z.string().min(1), absent: z.boolean().default(false) });
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
-import { counted, gradeCount, listed } from "../range.ts";
+import { counted } from "../counted.ts";
+import { gradeCount, listed } from "../range.ts";
 import { createdPaths, pathMatcher } from "./target.ts";
 
 const options = z.strictObject({ path: z.string().min(1), exists: z.boolean().default(true) });

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
+import { counted } from "../counted.ts";
 import { checkPattern, findMatches } from "../pattern.ts";
-import { atLeastOne, counted, gradeCount, rangeShape } from "../range.ts";
+import { atLeastOne, gradeCount, rangeShape } from "../range.ts";
 import { missingFile } from "../text-source.ts";
 import { readTarget, targetSchema } from "./target.ts";
 

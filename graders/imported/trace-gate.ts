@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
+import { counted } from "../counted.ts";
 import { matches, patternSchema } from "../pattern.ts";
-import { atLeastOne, checkRange, counted, gradeCount, rangeShape } from "../range.ts";
+import { atLeastOne, checkRange, gradeCount, rangeShape } from "../range.ts";
 import { type ToolCall, toolCalls, wasRefused } from "../tool-calls.ts";
 
 const predicateSchema = z.strictObject({

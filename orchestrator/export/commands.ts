@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
+import { counted } from "../../graders/counted.ts";
 import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { scriptedModels } from "../plan/scripted.ts";
 import { readSweepRows } from "../report/sweep-rows.ts";
-import { counted } from "../stats/figures.ts";
 import { type Store, withStore } from "../store/store.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";

@@ -1,8 +1,9 @@
 import pMap from "p-map";
+import { counted } from "../../graders/counted.ts";
 import { InputError, ServiceError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { readEvidence } from "../scoring/read-evidence.ts";
-import { counted, listed } from "../stats/figures.ts";
+import { listed } from "../stats/figures.ts";
 import { groups } from "../stats/lists.ts";
 import { FolderStore } from "../store/folder-store.ts";
 import { sha256 } from "../store/hash.ts";

@@ -1,11 +1,11 @@
 import pMap from "p-map";
 import type * as z from "zod";
+import { counted } from "../../graders/counted.ts";
 import { exitCodes } from "../errors.ts";
 import { productVersion } from "../package-root.ts";
 import { cellAt, type Plan } from "../plan/plan.ts";
 import { sessionFor } from "../plan/session-for.ts";
 import { storedVerdictSchema } from "../scoring/stored-verdicts.ts";
-import { counted } from "../stats/figures.ts";
 import { groups } from "../stats/lists.ts";
 import { hashOf } from "../store/hash.ts";
 import { blobKey, sweepPrefix } from "../store/layout.ts";

@@ -1,7 +1,8 @@
+import { counted } from "../../graders/counted.ts";
 import { holdoutCases } from "../export/selection.ts";
 import { scriptedModels } from "../plan/scripted.ts";
 import type { Analysis } from "../stats/analysis.ts";
-import { counted, listed } from "../stats/figures.ts";
+import { listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups, sumOf } from "../stats/lists.ts";
 import { keyOf, type Row } from "../stats/rows.ts";
 import { describeDates, hostVersionsOf } from "./scope.ts";

@@ -1,6 +1,7 @@
+import { counted } from "../../graders/counted.ts";
 import { flagSchema } from "../stats/checks.ts";
 import type { Count } from "../stats/distributions.ts";
-import { counted, listed, span } from "../stats/figures.ts";
+import { listed, span } from "../stats/figures.ts";
 import { countOf, groups, sumOf } from "../stats/lists.ts";
 import { keyOf } from "../stats/rows.ts";
 import type { Diagnostic } from "./diagnostics.ts";

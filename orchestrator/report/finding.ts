@@ -1,6 +1,7 @@
+import { counted } from "../../graders/counted.ts";
 import type { Analysis } from "../stats/analysis.ts";
 import type { Comparison } from "../stats/arms.ts";
-import { counted, listed, percent, points, span } from "../stats/figures.ts";
+import { listed, percent, points, span } from "../stats/figures.ts";
 import { countOf } from "../stats/lists.ts";
 
 /** What a 95% interval says of a difference. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { counted } from "../../graders/counted.ts";
 import { InputError } from "../errors.ts";
 import { learningNotes } from "../learning/report-notes.ts";
 import { trustSchema } from "../learning/review/trust.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type AnalysisOptions, analyse, analysisSchema } from "../stats/analysis.ts";
-import { counted } from "../stats/figures.ts";
 import { groupBy } from "../stats/lists.ts";
 import { isScored, keyOf, type Row } from "../stats/rows.ts";
 import { scoreOf } from "../stats/score.ts";

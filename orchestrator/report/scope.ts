@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { counted } from "../../graders/counted.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
 import { scriptedModels } from "../plan/scripted.ts";
-import { counted, listed } from "../stats/figures.ts";
+import { listed } from "../stats/figures.ts";
 import { countOf, distinct, groupBy, groups } from "../stats/lists.ts";
 import { isGraded, keyOf, type Row } from "../stats/rows.ts";
 import { hashOf } from "../store/hash.ts";

@@ -34,8 +34,12 @@ function gradeWithoutVerdict(check: Check, cell: Cell, receipt: Receipt | undefi
   return { verdict: "unknown", reason: receipt ? "Not scored yet." : "No attempt counts." };
 }
 
-function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: Grade): Row {
-  const { verdict, reason, dimensions } = grade ?? gradeWithoutVerdict(check, cell, receipt);
+type Facts = Pick<Row, "case" | "family" | "split" | "arm" | "model" | "rep"> & {
+  status: Receipt["status"] | "missing";
+};
+
+/** What names a session, or the cell that lacks one. */
+export function factsOf(cell: Cell, receipt: Receipt | undefined): Facts {
   return {
     case: cell.case.id,
     family: cell.case.family,
@@ -44,6 +48,13 @@ function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: G
     model: cell.model.name,
     rep: cell.rep,
     status: receipt?.status ?? "missing",
+  };
+}
+
+function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: Grade): Row {
+  const { verdict, reason, dimensions } = grade ?? gradeWithoutVerdict(check, cell, receipt);
+  return {
+    ...factsOf(cell, receipt),
     check: check.name,
     axis: check.axis,
     weight: check.weight,

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { counted } from "../../graders/range.ts";
+import { counted } from "../../graders/counted.ts";
 import type { SandboxOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { exitCodes } from "../errors.ts";

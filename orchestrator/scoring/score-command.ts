@@ -1,4 +1,4 @@
-import { counted } from "../../graders/range.ts";
+import { counted } from "../../graders/counted.ts";
 import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { ServiceError } from "../errors.ts";

@@ -19,10 +19,6 @@ export function span(low: number | null, high: number | null, figure = percent):
   return low === null || high === null ? "-" : `${figure(low)} to ${figure(high)}`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** The first few, so that a sentence stays short however large the sweep. */
 export function listed(names: readonly string[], most = 5): string {
   const rest = names.length > most ? ` and ${names.length - most} more` : "";

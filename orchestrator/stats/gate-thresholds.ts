@@ -1,5 +1,6 @@
+import { counted } from "../../graders/counted.ts";
 import { dusted, estimate } from "./estimate.ts";
-import { counted, listed, percent, span } from "./figures.ts";
+import { listed, percent, span } from "./figures.ts";
 import { type GateRules, outcomeOf, type Ruling } from "./gate-rules.ts";
 import { countOf, distinct, type Group, groupBy, groups } from "./lists.ts";
 import { sessionVerdict } from "./repeats.ts";

@@ -4,7 +4,7 @@ import { describeEvent, receiptFacts } from "../export/render-session.ts";
 import { holdoutNotice } from "../export/selection.ts";
 import { readSession, type SessionDetail } from "../export/session.ts";
 import { blockOf, cellAt, type Plan } from "../plan/plan.ts";
-import { readSweepRows } from "../report/sweep-rows.ts";
+import { factsOf, readSweepRows } from "../report/sweep-rows.ts";
 import { groupBy } from "../stats/lists.ts";
 import { isScored } from "../stats/rows.ts";
 import { scoreOf } from "../stats/score.ts";
@@ -34,13 +34,7 @@ export async function listSessions(store: Store, plan: Plan) {
     const own = (receipt && rowsBySession.get(receipt.id)) ?? [];
     return {
       id: receipt?.id,
-      case: cell.case.id,
-      family: cell.case.family,
-      split: cell.case.split,
-      arm: cell.arm.name,
-      model: cell.model.name,
-      rep: cell.rep,
-      status: receipt?.status ?? "missing",
+      ...factsOf(cell, receipt),
       passedOver: receipt !== undefined && !counts.has(receipt),
       score: scoreOf(own.filter(isScored)),
       verdicts: own.map(({ check, axis, verdict }) => ({ check, axis, verdict })),

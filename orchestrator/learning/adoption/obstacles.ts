@@ -1,8 +1,9 @@
+import { counted } from "../../../graders/counted.ts";
 import { changesBetween, inputsOf } from "../../report/changes.ts";
 import { isScripted } from "../../report/scope.ts";
 import type { SweepRows } from "../../report/sweep-rows.ts";
 import { gradedCase } from "../../scoring/grading.ts";
-import { counted, listed } from "../../stats/figures.ts";
+import { listed } from "../../stats/figures.ts";
 import { gate } from "../../stats/gate.ts";
 import { countOf, distinct } from "../../stats/lists.ts";
 import { isGraded } from "../../stats/rows.ts";

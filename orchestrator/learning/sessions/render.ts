@@ -1,8 +1,9 @@
+import { counted } from "../../../graders/counted.ts";
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
 import { describeEvent, entry } from "../../export/render-session.ts";
 import type { Usage } from "../../gateway/usage.ts";
 import { type Block, renderBlocks, section } from "../../report/document.ts";
-import { counted, listed } from "../../stats/figures.ts";
+import { listed } from "../../stats/figures.ts";
 import { countOf, sumOf } from "../../stats/lists.ts";
 import type { Note } from "./imports.ts";
 import type { Moment, Retrospective } from "./retrospective.ts";

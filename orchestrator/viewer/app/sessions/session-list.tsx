@@ -1,4 +1,5 @@
-import { counted, percent } from "../../../stats/figures.ts";
+import { counted } from "../../../../graders/counted.ts";
+import { percent } from "../../../stats/figures.ts";
 import { distinct, groupBy } from "../../../stats/lists.ts";
 import type { SessionListing } from "../../session-view.ts";
 import { Loaded, useApi } from "../api.tsx";

@@ -134,7 +134,8 @@ test("reaping takes only the orphans, and a lost container keeps its events", as
   const sweep = randomUUID();
   const session = trySession(sandbox, {
     labels: { "sweepyard.sweep": sweep },
-    steps: [{ run: "sleep 600" }],
+    // A step can start before its own event has left the container, but not before the last one's.
+    steps: [{ run: "true" }, { run: "sleep 600" }],
   });
   const docker = new Docker();
   const filters = { label: [`sweepyard.sweep=${sweep}`] };
@@ -149,6 +150,6 @@ test("reaping takes only the orphans, and a lost container keeps its events", as
   expect(await sandbox.reap((labels) => labels["sweepyard.sweep"] === sweep)).toBe(1);
   const { outcome, events } = await session;
   expect(outcome).toMatchObject({ end: "sandbox-failed", collected: false });
-  expect(events.map(({ type }) => type)).toEqual(["request", "tool-call"]);
+  expect(events.slice(0, 2)).toMatchObject([{ type: "request" }, { input: { command: "true" } }]);
   expect(await docker.listContainers({ all: true, filters })).toEqual([]);
 });

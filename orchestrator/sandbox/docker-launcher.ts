@@ -113,10 +113,12 @@ function containerOptions(
   const largestFile = Math.round((limits.diskMb + 1) * mebibyte);
   return {
     Image: image,
-    // SIGUSR1 would open a debugger.
     Entrypoint: [
       `${runnerPrefix}/bin/node`,
+      // SIGUSR1 would open a debugger.
       "--disable-sigusr1",
+      // The supervisor never uses TLS, but loading `http2` would parse Node's root certificates.
+      "--use-openssl-ca",
       `--snapshot-blob=${runnerPrefix}/node.blob`,
     ],
     Cmd: [`${runnerPrefix}/runner/supervisor.cjs`],

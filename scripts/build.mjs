@@ -1,45 +1,14 @@
 import { execSync } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { buildProgram } from "./build-program.mjs";
 import { noticesFor } from "./notices.mjs";
-
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-
-// Most commands need these, and their many files take longer to load than Node takes to start.
-// Bundling the S3 client also holds it at a release that runs on Node 20.
-const bundled = [
-  "commander",
-  "zod",
-  "jstat",
-  "p-map",
-  "p-retry",
-  "@aws-sdk/client-s3",
-  "safe-stable-stringify",
-  "markdown-table",
-  "get-east-asian-width",
-  "yaml",
-];
 
 rmSync("dist", { recursive: true, force: true });
 
 const results = await Promise.all([
-  build({
-    entryPoints: { cli: "orchestrator/cli/main.ts", index: "orchestrator/index.ts" },
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    external: Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name)),
-    // Bundled CommonJS calls `require` for Node's own modules.
-    banner: {
-      js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
-    },
-    mainFields: ["module", "main"],
-    metafile: true,
-    platform: "node",
-    format: "esm",
-    target: "node20.19",
-  }),
+  buildProgram(),
   // Each entry is one self-contained file, since the image has no node_modules for them.
   build({
     entryPoints: readdirSync("runner-image/entries").map((name) => `runner-image/entries/${name}`),
@@ -67,7 +36,6 @@ const results = await Promise.all([
 copyFileSync("orchestrator/viewer/page.html", "dist/viewer/page.html");
 // Each HTML report is a copy of the browser bundle, so it carries that bundle's notices.
 writeFileSync("dist/viewer/licences.txt", noticesFor([results.at(-1).metafile]));
-chmodSync("dist/cli.js", 0o755);
 
 // Redis scripts are read from beside the module that runs them, in the source and in dist alike.
 for (const path of readdirSync("orchestrator", { recursive: true })) {

@@ -53,8 +53,17 @@ export function factsOf(cell: Cell, receipt: Receipt | undefined): Facts {
 
 function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: Grade): Row {
   const { verdict, reason, dimensions } = grade ?? gradeWithoutVerdict(check, cell, receipt);
+  const facts = factsOf(cell, receipt);
+  // In Node 20, a literal that starts with a spread gets a shape of its own each time, and
+  // thousands of shapes make every statistic several times slower.
   return {
-    ...factsOf(cell, receipt),
+    case: facts.case,
+    family: facts.family,
+    split: facts.split,
+    arm: facts.arm,
+    model: facts.model,
+    rep: facts.rep,
+    status: facts.status,
     check: check.name,
     axis: check.axis,
     weight: check.weight,

@@ -1,4 +1,4 @@
-import jStat from "jstat";
+import { beta, combinationln, normal, studentt } from "jstat";
 
 export interface Bounds {
   low: number;
@@ -8,7 +8,7 @@ export interface Bounds {
 /** Each tail of a 95% interval. */
 export const tail = 0.025;
 
-export const normalQuantile = jStat.normal.inv(1 - tail, 0, 1);
+export const normalQuantile = normal.inv(1 - tail, 0, 1);
 
 const mostRemembered = 1000;
 
@@ -26,7 +26,7 @@ function remembered(compute: (a: number, b: number) => number): typeof compute {
   };
 }
 
-export const tQuantile = remembered((share, freedom) => jStat.studentt.inv(share, freedom));
+export const tQuantile = remembered((share, freedom) => studentt.inv(share, freedom));
 
 /** The 95% score interval of a proportion. Counts may be fractions. */
 export function wilson(passes: number, trials: number): Bounds {
@@ -39,7 +39,7 @@ export function wilson(passes: number, trials: number): Bounds {
 }
 
 const exactLow = remembered((passes, trials) =>
-  passes < 1e-6 ? 0 : jStat.beta.inv(tail, passes, trials - passes + 1),
+  passes < 1e-6 ? 0 : beta.inv(tail, passes, trials - passes + 1),
 );
 
 /** The 95% exact interval of a proportion. Counts may be fractions. */
@@ -47,7 +47,7 @@ export function clopperPearson(passes: number, trials: number): Bounds {
   return { low: exactLow(passes, trials), high: 1 - exactLow(trials - passes, trials) };
 }
 
-const logWays = remembered((items, chosen) => jStat.combinationln(items, chosen));
+const logWays = remembered((items, chosen) => combinationln(items, chosen));
 
 export interface Count {
   pass: number;

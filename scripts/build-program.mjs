@@ -1,0 +1,78 @@
+// Compiling a command's modules took longer than most commands' own work. So the CLI and the
+// library are split into chunks, which orchestrator/load-chunk.ts loads with their bytecode.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build, transform } from "esbuild";
+
+/** These load files of their own at run time. All are CommonJS, as a chunk's `require` needs. */
+const external = ["@babel/parser", "bullmq", "dockerode", "ioredis", "prom-client"];
+
+const forNode = { platform: "node", target: "node20.19" };
+
+/** Only ES modules can be split, and only a script takes bytecode. */
+async function asScript({ path, text }) {
+  const { code } = await transform(text, {
+    ...forNode,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "chunkUrl" },
+    banner: '(function (module, require, chunkUrl) {\n"use strict";',
+    footer: "})",
+  });
+  return { path, code };
+}
+
+/** V8 compiles a function at its first call, and would leave the others out of the bytecode. */
+function compileWhole(chunks) {
+  setFlagsFromString("--no-lazy");
+  const scripts = chunks.map(({ code }) => new Script(code));
+  setFlagsFromString("--lazy");
+  return scripts.map((script) => script.createCachedData());
+}
+
+function buildEntry(outfile, contents) {
+  return build({
+    ...forNode,
+    stdin: { contents, resolveDir: "orchestrator" },
+    outfile,
+    bundle: true,
+    format: "esm",
+  });
+}
+
+export async function buildProgram() {
+  const result = await build({
+    ...forNode,
+    entryPoints: { main: "orchestrator/cli/main.ts", library: "orchestrator/index.ts" },
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    external,
+    mainFields: ["module", "main"],
+    metafile: true,
+    write: false,
+  });
+  const chunks = await Promise.all(result.outputFiles.map(asScript));
+  const bytecodes = compileWhole(chunks);
+  mkdirSync("dist", { recursive: true });
+  for (const [place, { path, code }] of chunks.entries()) {
+    writeFileSync(path, code);
+    writeFileSync(`${path}.bytecode`, bytecodes[place]);
+  }
+
+  const loader = 'import { loadChunk } from "./load-chunk.ts";';
+  const { exports } = result.metafile.outputs["dist/library.js"];
+  await Promise.all([
+    buildEntry(
+      "dist/cli.js",
+      `#!/usr/bin/env node\n${loader} await loadChunk("./main.js").main();`,
+    ),
+    buildEntry(
+      "dist/index.js",
+      `${loader} export const { ${exports} } = loadChunk("./library.js");`,
+    ),
+  ]);
+  return result;
+}

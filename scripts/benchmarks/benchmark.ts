@@ -6,11 +6,16 @@ export interface Figure {
   atLeast?: number;
 }
 
+export interface Settings {
+  sandbox: "docker" | "process";
+}
+
 export interface Benchmark {
   defaultSize: number;
   /** What the size counts. */
   sizeOf: string;
-  run(size: number): Promise<Figure[]>;
+  /** A long one yields each figure as soon as it has it. */
+  run(size: number, settings: Settings): Promise<Figure[]> | AsyncIterable<Figure>;
 }
 
 export async function elapsedMs(work: () => unknown): Promise<number> {

@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { packageRoot } from "../../orchestrator/package-root.ts";
-import { cliOutput } from "../../tests/support/cli.ts";
-import { writeFolder } from "../../tests/support/folders.ts";
 import { privateRedis, s3Env } from "../../tests/support/services.ts";
 import { exec } from "../../tests/support/stack.ts";
 import { stepSuite } from "../../tests/support/sweeps.ts";
 import { type Benchmark, elapsedMs } from "./benchmark.ts";
+import { measureCli } from "./peak-memory.ts";
 
 const arms = 20;
 
@@ -16,9 +15,6 @@ export const enqueue: Benchmark = {
     const reps = Math.ceil(size / arms);
     const named = Array.from({ length: arms }, (_, arm) => [`arm-${arm}`, { request: `${arm}` }]);
     const suite = stepSuite(reps, "true", { arms: Object.fromEntries(named) });
-    const probe = writeFolder({
-      "peak.cjs": 'process.on("exit", () => console.log(process.resourceUsage().maxRSS));',
-    });
     const redis = await privateRedis();
     try {
       const bare = [
@@ -27,12 +23,8 @@ export const enqueue: Benchmark = {
         `${reps * arms}`,
       ];
       const bareMs = await elapsedMs(() => exec(process.execPath, bare, { env: {} }));
-      const env = { ...s3Env(), ...redis.env, NODE_OPTIONS: `--require ${probe}/peak.cjs` };
-      let printed = "";
-      const ownMs = await elapsedMs(async () => {
-        printed = await cliOutput(["run", suite, "--detach"], { env });
-      });
-      const peakMb = Number(printed.trim().split("\n").at(-1)) / 1024;
+      const env = { ...s3Env(), ...redis.env };
+      const { ms: ownMs, peakMb } = await measureCli(["run", suite, "--detach"], env);
       return [
         { name: "a bare BullMQ bulk add", value: bareMs, unit: "ms" },
         { name: "sweepyard run --detach", value: ownMs, unit: "ms" },

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 
-export const markdown = (fields, body = "") => `---\n${stringify(fields)}---\n${body}\n`;
+export const markdown = (fields: object, body = "") => `---\n${stringify(fields)}---\n${body}\n`;
 
 export const plugin = {
   ".claude-plugin/plugin.json": JSON.stringify({ name: "desk", version: "1.2.0" }),
@@ -11,7 +11,7 @@ export const plugin = {
   ),
 };
 
-export function pluginCase(name, graders, settings = {}) {
+export function pluginCase(name: string, graders: Record<string, string | object>, settings = {}) {
   const files = Object.entries(graders).map(([grader, fields]) => [
     `evals/${name}/graders/${grader}.md`,
     typeof fields === "string" ? fields : markdown(fields),
@@ -20,8 +20,8 @@ export function pluginCase(name, graders, settings = {}) {
   return { [`evals/${name}/prompt.md`]: prompt, ...Object.fromEntries(files) };
 }
 
-const uuid = (last) => `00000000-0000-4000-8000-00000000000${last}`;
-const record = (role, number, content) => ({
+const uuid = (last: number) => `00000000-0000-4000-8000-00000000000${last}`;
+const record = (role: string, number: number, content: string) => ({
   type: role,
   uuid: uuid(number),
   parentUuid: number > 1 ? uuid(number - 1) : null,
@@ -31,7 +31,7 @@ const record = (role, number, content) => ({
 });
 
 /** A transcript of one exchange. */
-export const transcript = (request, reply) =>
+export const transcript = (request: string, reply: string) =>
   [record("user", 1, request), record("assistant", 2, reply)]
     .map((line) => `${JSON.stringify(line)}\n`)
     .join("");

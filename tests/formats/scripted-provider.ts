@@ -3,6 +3,8 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { messagesAnswer } from "../../orchestrator/rehearsal/messages.ts";
 import { Player } from "../../orchestrator/rehearsal/player.ts";
+import { fieldsOf, listOf } from "../../runner-image/hosts/fields.ts";
+import type { Step } from "../../runner-image/protocol/request.ts";
 
 const agent = { host: "claude-code", model: "scripted", provider: "anthropic" } as const;
 
@@ -15,16 +17,17 @@ function judgement(request: string): string {
 }
 
 /** One scripted model for both runners. A prompt picks its script with "Play NAME." */
-export async function scriptedProvider(scripts, port = 0) {
+export async function scriptedProvider(scripts: Record<string, Step[]>, port = 0) {
   const sessions = new Map();
   const server = createServer(async (request, response) => {
-    const body = await json(request).catch(() => undefined);
-    if (!body) return response.end();
+    const sent = await json(request).catch(() => undefined);
+    if (!sent) return response.end();
+    const body = fieldsOf(sent);
     const text = JSON.stringify(body);
     let reply: ReturnType<Player["next"]>;
-    if (body.tools?.length) {
-      const session = body.metadata.user_id;
-      const steps = scripts[/Play ([\w-]+)\./.exec(text)[1]];
+    if (listOf(body.tools).length > 0) {
+      const session = fieldsOf(body.metadata).user_id;
+      const steps = scripts[/Play ([\w-]+)\./.exec(text)?.[1] ?? ""] ?? [];
       if (!sessions.has(session)) sessions.set(session, new Player(steps, agent));
       reply = sessions.get(session).next(body);
     } else {

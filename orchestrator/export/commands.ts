@@ -9,7 +9,7 @@ import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";
 import { printJson, tell } from "../terminal.ts";
 import { encodeResults, type ResultsFormat, withholdingHoldout } from "./results.ts";
-import { type Selection, selector } from "./selection.ts";
+import { holdoutCases, type Selection, selector, withheldReceipt } from "./selection.ts";
 
 export interface ReadFlags extends Selection {
   store: string;
@@ -29,8 +29,10 @@ export function receiptsCommand(id: string, flags: ReadFlags): Promise<void> {
     const picked = selector(plan, flags);
     const receipts = await readReceipts(store, plan);
     const counts = new Set(countedAttempts(plan, receipts));
+    const withheld = flags.holdout ? new Set() : holdoutCases(plan);
     for (const receipt of receipts.filter(picked)) {
-      printJson({ ...receipt, counted: counts.has(receipt) });
+      const shown = withheld.has(receipt.case) ? withheldReceipt(receipt) : receipt;
+      printJson({ ...shown, counted: counts.has(receipt) });
     }
   });
 }

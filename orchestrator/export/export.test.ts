@@ -47,6 +47,7 @@ function madeUp() {
     attempts: (cell) =>
       (statuses[`${cell.case.id} ${cell.arm.name} ${cell.rep}`] ?? ["completed"]).map((status) => ({
         status,
+        ...(cell.case.id === "held" && { reason: "A secret.", gaps: ["GET /secret"] }),
       })),
     grade: (cell) => ({
       verdict: ["pass", "pass", "fail", "unknown", "n/a"][Math.floor(random() * 5)],
@@ -86,6 +87,11 @@ test("receipts lists every attempt, and marks the one that counts", async () => 
   ]);
   const misspelt = await runCli(["receipts", "s", "--arm", "bar"], { env });
   expect(misspelt).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("bare, guided") });
+});
+
+test("receipts withholds what can quote a holdout case", async () => {
+  expect(await cliOutput(["receipts", "s"], { env })).not.toContain("secret");
+  expect(await cliOutput(["receipts", "s", "--holdout"], { env })).toContain("GET /secret");
 });
 
 describe("results", () => {
@@ -227,7 +233,7 @@ test("verify names each object that is missing or altered", async () => {
   writeFileSync(path(attempts[2].key), "{");
   rmSync(path(receipts[3].evidence.key));
   writeFileSync(path(blob), "other");
-  writeFileSync(path(batch), "{}\n");
+  writeFileSync(path(batch), readFileSync(path(batch), "utf8").replace('"fail"', '"pass"'));
   const { faults } = await verifySweep(store, plan);
   expect(Object.fromEntries(faults.map(({ key, kind }) => [key, kind]))).toEqual({
     [attempts[0].key]: "missing",

@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { listed } from "../stats/figures.ts";
 import { distinct } from "../stats/lists.ts";
-import { statusSchema } from "../sweep/receipt.ts";
+import { type Receipt, statusSchema } from "../sweep/receipt.ts";
 
 const columns = ["case", "family", "split", "arm", "model", "rep", "status"] as const;
 type Column = (typeof columns)[number];
@@ -20,6 +20,12 @@ export function isSelective(selection: Selection): boolean {
 
 export function holdoutCases(plan: Plan): Set<string> {
   return new Set(plan.cases.flatMap(({ id, split }) => (split === "holdout" ? id : [])));
+}
+
+/** A reason can quote the case's set-up, and a gap can name its branches and paths. */
+export function withheldReceipt(receipt: Receipt): Receipt {
+  const { reason, gaps } = receipt;
+  return { ...receipt, reason: reason && holdoutNotice, gaps: gaps?.map(() => holdoutNotice) };
 }
 
 /** Refuses a value that the sweep lacks, since a misspelt filter would silently pick nothing. */

@@ -4,7 +4,7 @@ import { readEvidence } from "../scoring/read-evidence.ts";
 import { readVerdicts } from "../scoring/verdicts.ts";
 import type { Store } from "../store/store.ts";
 import type { Receipt } from "../sweep/receipt.ts";
-import { holdoutCases, holdoutNotice } from "./selection.ts";
+import { holdoutCases, holdoutNotice, withheldReceipt } from "./selection.ts";
 
 export type SessionDetail = Awaited<ReturnType<typeof readSession>>;
 
@@ -33,5 +33,6 @@ export async function readSession(store: Store, plan: Plan, receipt: Receipt, ho
   });
   const events = evidence?.events ?? [];
   const { outcome, diff = "" } = evidence ?? {};
-  return { receipt, withheld, verdicts, gaps: gapsIn(events), outcome, events, diff };
+  const shown = withheld ? withheldReceipt(receipt) : receipt;
+  return { receipt: shown, withheld, verdicts, gaps: gapsIn(events), outcome, events, diff };
 }

@@ -5,9 +5,9 @@ import { exitCodes } from "../errors.ts";
 import { productVersion } from "../package-root.ts";
 import { cellAt, type Plan } from "../plan/plan.ts";
 import { sessionFor } from "../plan/session-for.ts";
-import { storedVerdictSchema } from "../scoring/stored-verdicts.ts";
+import { hashInBatchKey, storedVerdictSchema } from "../scoring/stored-verdicts.ts";
 import { groups } from "../stats/lists.ts";
-import { hashOf } from "../store/hash.ts";
+import { hashOf, sha256 } from "../store/hash.ts";
 import { blobKey, sweepPrefix } from "../store/layout.ts";
 import { parseRecord, storeConcurrency } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
@@ -44,6 +44,11 @@ class Audit {
     const read = async (key: string) => {
       this.objects++;
       const text = (await this.store.get(key))?.toString() ?? "";
+      const named = hashInBatchKey(key);
+      if (named && named !== sha256(text)) {
+        this.note("altered", key, "It does not match the hash in its name.");
+        return [];
+      }
       const lines = key.endsWith(".jsonl") ? text.trimEnd().split("\n") : [text];
       try {
         return lines.map((line) => ({ key, record: parseRecord(key, line, schema) }));

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import * as z from "zod";
 import { gradeSchema } from "../../graders/verdict.ts";
+import { sha256 } from "../store/hash.ts";
 import { sweepPrefix } from "../store/layout.ts";
 import { jsonLines, readRecords, stampedName, storeConcurrency } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
@@ -26,6 +27,11 @@ export const storedVerdictSchema = z.object({
   answers: z.array(z.object({ question: z.string(), answer: z.string() })).optional(),
 });
 export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
+
+/** No other record holds a batch's hash, so its name does. */
+export function hashInBatchKey(key: string): string | undefined {
+  return /\.([0-9a-f]{64})\.jsonl$/.exec(key)?.[1];
+}
 
 /** A sweep's stored verdicts. Batches never change, so each is fetched once. */
 export class StoredVerdicts {
@@ -53,8 +59,9 @@ export class StoredVerdicts {
 
   async write(verdicts: readonly StoredVerdict[]): Promise<void> {
     if (verdicts.length === 0) return;
-    const key = `${sweepPrefix(this.sweep, "verdicts")}${stampedName()}.jsonl`;
-    await this.store.put(key, jsonLines(verdicts));
+    const content = jsonLines(verdicts);
+    const key = `${sweepPrefix(this.sweep, "verdicts")}${stampedName()}.${sha256(content)}.jsonl`;
+    await this.store.put(key, content);
     this.take(key, verdicts);
   }
 

@@ -50,9 +50,14 @@ export function noRegression(
   const reading = read(own, other);
   if (!reading) return { rule, outcome: "insufficient", reason: nothingShared };
   const { worst, best, text } = reading;
-  const passes = worst.low >= -tolerance || (!confident && worst.value >= 0);
+  const isRuledOut = worst.low >= -tolerance;
+  const passes = isRuledOut || (!confident && worst.value >= 0);
   const outcome = outcomeOf({ passes, fails: !passes && best.high < 0 });
-  return { rule, outcome, reason: `The difference is ${text}.` };
+  const limit =
+    passes && !isRuledOut
+      ? " No loss was seen, but these sessions are too few to rule one out. --confident asks for that."
+      : "";
+  return { rule, outcome, reason: `The difference is ${text}.${limit}` };
 }
 
 /** The interval must lie above zero, and the holdout cases must show a gain of their own. */

@@ -46,6 +46,20 @@ test.each([
   expect(outcome(casesOf("a", cases), { against: "old" }, earlier)).toBe(expected);
 });
 
+test("a pass on the estimate alone says that it rules out no loss", () => {
+  const ruling = (cases, rules = {}) => {
+    const rows = casesOf("a", cases);
+    const earlier = { rows, comparable: true };
+    return gate({ rows, earlier }, { against: "old", ...rules }).rules[0];
+  };
+  expect(ruling(["PF"])).toMatchObject({
+    outcome: "pass",
+    reason: expect.stringMatching(/too few/),
+  });
+  expect(ruling(["PF"], { confident: true }).outcome).toBe("insufficient");
+  expect(ruling(many(24, "PPP")).reason).not.toMatch(/too few/);
+});
+
 test("sweeps that differ are compared only when that is allowed", () => {
   const rows = casesOf("a", ["PPP"]);
   const earlier = { rows, comparable: false };

@@ -1,18 +1,26 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream, type Dirent, readdirSync } from "node:fs";
+import { createReadStream, type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { link, mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
-import { messageOf, ServiceError } from "../errors.ts";
+import { InputError, messageOf, ServiceError } from "../errors.ts";
 import type { Content, Store } from "./store.ts";
 
 const unfinished = ".unfinished";
+
+function nearestThatExists(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestThatExists(dirname(path));
+}
 
 export class FolderStore implements Store {
   readonly location: string;
 
   constructor(folder: string) {
     this.location = resolve(folder);
+    const found = nearestThatExists(this.location);
+    if (!statSync(found).isDirectory()) {
+      throw new InputError(`${this.location} cannot be a store's folder, as ${found} is a file.`);
+    }
   }
 
   async put(key: string, content: Content): Promise<void> {

@@ -85,7 +85,7 @@ export async function sessionView(store: Store, plan: Plan, id: string, holdout:
     status: receipt.status,
     scripted: receipt.script !== undefined,
     counts: counted.includes(attempt),
-    facts: receiptFacts(receipt),
+    facts: receiptFacts(session.receipt),
     withheld: session.withheld && holdoutNotice,
     verdicts: session.verdicts,
     gaps: session.gaps,

@@ -109,11 +109,11 @@ export function addAnalysisCommands(program: Command): void {
       await (await import("../../export/commands.ts")).resultsCommand(id, flags);
     });
 
-  withFilters(
-    reading(program, "receipts <id>", "print every attempt's receipt, as JSON Lines"),
-  ).action(async (id, flags) => {
-    await (await import("../../export/commands.ts")).receiptsCommand(id, flags);
-  });
+  withFilters(reading(program, "receipts <id>", "print every attempt's receipt, as JSON Lines"))
+    .option("--holdout", "include the reasons and gaps of holdout cases")
+    .action(async (id, flags) => {
+      await (await import("../../export/commands.ts")).receiptsCommand(id, flags);
+    });
 
   withFilters(reading(program, "pull <id> [folder]", "copy a sweep to a folder (default: ./ID)"))
     .option("--no-evidence", "only the plan, receipts and verdicts")

@@ -1,10 +1,30 @@
 import picomatch from "picomatch";
 import * as z from "zod";
+import { inTime } from "./pattern.ts";
 
-const glob = z.string().min(1);
+export const globSchema = z.string().max(1000).regex(/[^!]/, "A glob cannot be empty");
 
 /** One glob or a list. */
-export const globsSchema = z.union([glob, z.array(glob).min(1)]).transform((one) => [one].flat());
+export const globsSchema = z
+  .union([globSchema, z.array(globSchema).min(1)])
+  .transform((one) => [one].flat());
+
+/** An upper bound. Parentheses and `+` can repeat a group, and each run of stars can backtrack. */
+function mostSteps(glob: string): (path: string) => number {
+  if (/[()+]/.test(glob)) return () => Number.POSITIVE_INFINITY;
+  const count = (syntax: RegExp): number => glob.match(syntax)?.length ?? 0;
+  const [stars, choices] = [count(/\*+/g), (count(/[,|]/g) + 1) ** count(/[{|]/g)];
+  return (path) => (path.length + 1) ** stars * choices * glob.length;
+}
+
+/** A glob becomes a regular expression, so it gets a pattern's time limit. */
+export function timedGlob(
+  glob: string,
+  options?: picomatch.PicomatchOptions,
+): (path: string) => boolean {
+  const [matches, stepsOn] = [picomatch(glob, options), mostSteps(glob)];
+  return (path) => inTime(`The glob ${glob}`, stepsOn(path), () => matches(path));
+}
 
 const compiled = new WeakMap<readonly string[], (path: string) => boolean>();
 
@@ -26,5 +46,6 @@ function compile(globs: string[]): (path: string) => boolean {
   const bare = globs.map((glob) => glob.replace(/(.)\/$/, "$1"));
   const folders = bare.flatMap((glob) => (picomatch.scan(glob).isGlob ? [] : `${glob}/**`));
   // `s` lets a wildcard match a line break in a file's name.
-  return picomatch([...bare, ...folders], { dot: true, flags: "s" });
+  const matchers = [...bare, ...folders].map((glob) => timedGlob(glob, { dot: true, flags: "s" }));
+  return (path) => matchers.some((matches) => matches(path));
 }

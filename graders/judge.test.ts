@@ -53,9 +53,18 @@ test("the judge sees nothing of the arm or the host", async () => {
     { type: "tool-call", id: "1", tool: "Skill", kind: "skill", input: { skill: "ARM" } },
     { type: "tool-result", id: "1", outcome: "ok", output: "ARM" },
     { type: "tool-call", id: "2", tool: "HOST", kind: "shell", input: {}, command: "ls src" },
+    ...[
+      { kind: "read", paths: ["/home/agent/.claude/CLAUDE.md"] },
+      { kind: "read", paths: [".agents/skills/ARM/references/rules.md"] },
+      { kind: "shell", command: "/bin/bash -lc 'sed -n 1,80p AGENTS.md'" },
+    ].flatMap((call) => [
+      { type: "tool-call", id: "3", tool: "HOST", input: {}, ...call },
+      { type: "tool-result", id: "3", outcome: "ok", output: "ARM" },
+    ]),
+    { type: "tool-call", id: "4", kind: "shell", command: "ls AGENTS.md; git push --force" },
   ];
   const session = { events, reply: "Fixed.\n\nCo-Authored-By: Claude HOST <a@example.test>" };
   const { questions } = await judged({ show: ["reply", "transcript"], votes: 1 }, [pass], session);
-  expect(questions[0].prompt).toMatch(/Do it\..*Fixed\..*ls src/s);
+  expect(questions[0].prompt).toMatch(/Do it\..*Fixed\..*ls src.*git push --force/s);
   expect(JSON.stringify(questions)).not.toMatch(/ARM|HOST|Claude/);
 });

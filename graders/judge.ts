@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { EventOf } from "../runner-image/protocol/events.ts";
 import { evidenceMembers } from "../runner-image/protocol/outcome.ts";
 import { textOf } from "./changes.ts";
 import type { CheckType } from "./check-type.ts";
@@ -23,7 +24,16 @@ const options = votingSchema
     "Give criteria, dimensions or both",
   );
 
-/** Hosts' tool names would give the model away, and a skill's text the arm. */
+const guidancePath = /\b(CLAUDE|AGENTS)(\.\w+)?\.md\b|\.(claude|codex|agents|pi|plugins)\//;
+/** One command that only prints or lists, perhaps under a shell. Any other may be work to judge. */
+const lookingCommand = /^(\S*sh -l?c ["'])?(cat|sed -n|head|tail|nl|ls|grep|rg) [^;&|<>`(\n]*$/;
+
+function showsGuidance({ kind, command = "" }: EventOf<"tool-call">, subject: string): boolean {
+  if (kind === "skill" || subject.includes("SKILL.md")) return true;
+  return (kind === "read" || lookingCommand.test(command)) && guidancePath.test(subject);
+}
+
+/** Hosts' tool names would give the model away, and the text of its guidance the arm. */
 function transcript({ events, requests }: Evidence): string {
   const hidden = new Set<string>();
   const lines = events.flatMap((event) => {
@@ -34,7 +44,7 @@ function transcript({ events, requests }: Evidence): string {
         return `Agent: ${event.text}`;
       case "tool-call": {
         const subject = event.command ?? event.paths?.join(" ") ?? JSON.stringify(event.input);
-        if (event.kind !== "skill" && !subject.includes("SKILL.md")) {
+        if (!showsGuidance(event, subject)) {
           hidden.delete(event.id);
           return `Call (${event.kind}): ${subject}`;
         }

@@ -41,9 +41,10 @@ function mostSteps(pattern: string, length: number): number {
   return (length + 1) ** (count(/[*+{]|\\[1-9k]/g) + 1) * 2 ** count(/[|?]/g) * pattern.length;
 }
 
-function inTime<Result>(pattern: string, length: number, work: () => Result): Result {
+/** Does a search of at most `steps` steps. `pattern` is as an error should show it. */
+export function inTime<Result>(pattern: string, steps: number, work: () => Result): Result {
   // A timeout starts a thread, which costs far more than a search that is sure to be quick.
-  if (mostSteps(pattern, length) < quickSteps) return work();
+  if (steps < quickSteps) return work();
   context ??= createContext({});
   context.work = work;
   const timeout = runaways.has(pattern) ? longestRunawayMs : longestMatchMs;
@@ -54,7 +55,7 @@ function inTime<Result>(pattern: string, length: number, work: () => Result): Re
     const { user, system } = process.cpuUsage(started);
     const hadItsTime = (user + system) / 1000 > timeout / 4;
     if (hadItsTime) runaways.add(pattern);
-    const message = `/${pattern}/ did not finish in time. Simplify it.`;
+    const message = `${pattern} did not finish in time. Simplify it.`;
     // On a machine that is starved, the pattern may not be to blame.
     throw new (hadItsTime ? Unsettled : Unavailable)(message, { cause });
   } finally {
@@ -62,8 +63,12 @@ function inTime<Result>(pattern: string, length: number, work: () => Result): Re
   }
 }
 
+function search<Result>(pattern: string, length: number, work: () => Result): Result {
+  return inTime(`/${pattern}/`, mostSteps(pattern, length), work);
+}
+
 export function matches(pattern: string, text: string, flags?: string): boolean {
-  return inTime(pattern, text.length, () => new RegExp(pattern, flags).test(text));
+  return search(pattern, text.length, () => new RegExp(pattern, flags).test(text));
 }
 
 /** The items whose text matches. They share one time limit. */
@@ -74,7 +79,7 @@ export function matching<Item>(
 ): Item[] {
   const expression = new RegExp(pattern);
   const length = items.reduce((sum, item) => sum + textOf(item).length + 1, 0);
-  return inTime(pattern, length, () => items.filter((item) => expression.test(textOf(item))));
+  return search(pattern, length, () => items.filter((item) => expression.test(textOf(item))));
 }
 
 export interface Matches {
@@ -84,7 +89,7 @@ export interface Matches {
 
 export function findMatches(pattern: string, text: string, flags = ""): Matches {
   const expression = new RegExp(pattern, `${flags.replace("g", "")}g`);
-  return inTime(pattern, text.length, () => {
+  return search(pattern, text.length, () => {
     const found: Matches = { count: 0 };
     for (const match of text.matchAll(expression)) {
       found.first ??= match;

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { CheckType } from "../check-type.ts";
 import { counted } from "../counted.ts";
+import { globSchema } from "../globs.ts";
 import { gradeCount, listed } from "../range.ts";
 import { createdPaths, pathMatcher } from "./target.ts";
 
-const options = z.strictObject({ path: z.string().min(1), exists: z.boolean().default(true) });
+const options = z.strictObject({ path: globSchema, exists: z.boolean().default(true) });
 
 export const fileCreatedCheck: CheckType<z.infer<typeof options>> = {
   type: "file-created",

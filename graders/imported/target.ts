@@ -1,8 +1,8 @@
-import picomatch from "picomatch";
 import * as z from "zod";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import { requireFinalState, textOf } from "../changes.ts";
 import type { Evidence } from "../evidence.ts";
+import { timedGlob } from "../globs.ts";
 import { readText, type Text, workspacePathSchema } from "../text-source.ts";
 
 /** What a `claude plugin eval` grader can look at. */
@@ -22,7 +22,7 @@ export type Target = z.infer<typeof targetSchema>;
 /** That runner's globs have `*`, `**` and `?`. Brackets and braces are part of a name. */
 export function pathMatcher(glob: string): (path: string) => boolean {
   const escaped = glob.replace(/^\.\//, "").replace(/[^\w\s/*?.-]/g, "\\$&");
-  return picomatch(escaped, { dot: true });
+  return timedGlob(escaped, { dot: true });
 }
 
 /** Ignored files count, as reports and findings often are. */

@@ -7,7 +7,7 @@ import {
   type Order,
   routes,
 } from "../../runner-image/protocol/channel.ts";
-import { lineReader, parseLine } from "../../runner-image/protocol/lines.ts";
+import { lineReader, parseBoundedLine } from "../../runner-image/protocol/lines.ts";
 import { evidenceLimits } from "../../runner-image/protocol/members.ts";
 import { type Report, reportSchema } from "../../runner-image/protocol/report.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
@@ -27,7 +27,7 @@ export interface Conversation extends Run {
   model?: ModelRoute;
   /** By route. */
   handlers: Record<string, Handler>;
-  /** Undefined stands for a line that was malformed or too long. */
+  /** Undefined stands for a line that was malformed, too long or too deep. */
   onReport(report: Report | undefined): void;
 }
 
@@ -83,7 +83,7 @@ export async function converse(
   });
 
   function receive(line: string) {
-    const report = reportSchema.safeParse(parseLine(line)).data;
+    const report = reportSchema.safeParse(parseBoundedLine(line)).data;
     if (report?.type === "started") clock.start();
     else if (report?.type === "ended") endAgent();
     else if (report?.type === "fault") fault ??= report.detail.slice(0, 2000);

@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { type Extract, extract, pack } from "tar-stream";
 import { evidenceLimits, evidenceMembers } from "../../runner-image/protocol/members.ts";
+import { parentsOf } from "../suite/files.ts";
 
 const groups = ["diff", "workspace", "before", "transcript"] as const;
 type Group = (typeof groups)[number];
@@ -22,6 +23,7 @@ export class EvidenceWriter {
   private readonly hash = createHash("sha256");
   private readonly written: Promise<void>;
   private readonly names = new Set<string>();
+  private readonly links = new Set<string>();
   private readonly used: Record<Group, number> = {
     diff: 0,
     workspace: 0,
@@ -100,7 +102,8 @@ export class EvidenceWriter {
         (group !== "diff" && (type === "directory" || (type === "symlink" && !!linkname)))) &&
       !/(^|\/)\.{1,2}(\/|$)|\/\/|\0/.test(name) &&
       name.length + (linkname?.length ?? 0) < 8192 &&
-      !this.names.has(name);
+      !this.names.has(name) &&
+      !this.liesUnderLink(name);
     if (
       !isSound ||
       this.names.size >= maxEntries ||
@@ -111,7 +114,13 @@ export class EvidenceWriter {
     }
     this.used[group] += size;
     this.names.add(name);
+    if (type === "symlink") this.links.add(name.replace(/\/$/, ""));
     return true;
+  }
+
+  /** Someone who unpacks the archive by hand would write such a member wherever the link leads. */
+  private liesUnderLink(name: string): boolean {
+    return this.links.size > 0 && parentsOf(name).some((parent) => this.links.has(parent));
   }
 }
 

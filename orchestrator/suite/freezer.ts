@@ -23,6 +23,7 @@ function remembered<Value>(cache: Map<string, Value>, key: string, make: () => V
  */
 export class Freezer {
   private readonly secretsByFolder = new Map<string, string[]>();
+  private readonly texts = new Map<string, string>();
   private readonly trees = new Map<string, Promise<string>>();
   private readonly fixtures = new Map<string, Promise<BuiltFixture>>();
 
@@ -34,7 +35,8 @@ export class Freezer {
   ) {}
 
   text(where: Where, written: string): string {
-    return readText(this.confinement.path(where, written, "file"));
+    const path = this.confinement.path(where, written, "file");
+    return remembered(this.texts, path, () => readText(path));
   }
 
   yaml(where: Where, written: string): YamlPlace {

@@ -3,8 +3,10 @@ import { InputError } from "../errors.ts";
 import { locate } from "./confinement.ts";
 import { suiteFormats } from "./formats/registry.ts";
 import { FrozenBlobs } from "./frozen-blobs.ts";
+import { limits } from "./limits.ts";
 import { applyOptions } from "./selection.ts";
 import type { Suite } from "./suite.ts";
+import { charactersIn } from "./text.ts";
 import { blame, whereIs } from "./where.ts";
 
 export interface LoadedSuite {
@@ -27,6 +29,12 @@ export async function loadSuite(path: string, options: SuiteOptions = {}): Promi
     }
     const settings = { ...options, reps: options.reps ?? options.runs };
     const suite = await format.load(realPath, blobs, settings);
+    if (charactersIn(suite) > limits.suiteText) {
+      throw whereIs(path).error(
+        `Its requests, scripts and instructions have over ${limits.suiteText} characters. ` +
+          "Put large files in a case's repository, or split the suite.",
+      );
+    }
     const model = format.ownsModels ? [] : options.model;
     return { suite: applyOptions(suite, { ...settings, model }), blobs };
   } catch (fault) {

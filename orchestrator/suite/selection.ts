@@ -1,7 +1,7 @@
-import picomatch from "picomatch";
 import type { SuiteOptions } from "../cli/suite-options.ts";
 import { hostAdvice, hostPattern, modelFromFlag } from "./agent.ts";
 import { requireKnown } from "./checks.ts";
+import { globAt } from "./glob.ts";
 import { limits } from "./limits.ts";
 import type { Case, Suite } from "./suite.ts";
 import { suggestion, whereIs } from "./where.ts";
@@ -13,7 +13,7 @@ export function selectCases<Item extends CaseHeading>(all: Item[], options: Suit
   const ids = all.map(({ id }) => id);
   const matchers = (options.case ?? []).map((text) => {
     const glob = text.normalize();
-    const matchesGlob = glob ? picomatch(glob, { dot: true, bash: true }) : () => false;
+    const matchesGlob = globAt(whereIs("--case"), glob, { dot: true, bash: true });
     const matches = (id: string) => id === glob || matchesGlob(id);
     if (ids.some(matches)) return matches;
     throw whereIs("--case").error(`No case matches "${glob}". ${suggestion(glob, ids)}`);

@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Guidance } from "../../runner-image/protocol/request.ts";
 import { contentOf, type Files, fileOf, followLinks, subtree } from "./files.ts";
 import type { FrozenBlobs } from "./frozen-blobs.ts";
+import { limits } from "./limits.ts";
 import { decodeText, requireTextSize } from "./text.ts";
 import { type Where, whereIs } from "./where.ts";
 import { parseYaml } from "./yaml.ts";
@@ -25,9 +26,14 @@ export function textIn(files: Files, path: string, label: string): string | unde
   return decodeText(contentOf(entry), where);
 }
 
-/** Hosts accept an unquoted colon in a description, which YAML does not, so each key stands alone. */
-function frontmatterValue(text: string, key: string): string | undefined {
+function frontmatterOf(text: string, where: Where): string {
   const [, frontmatter = ""] = /^---[ \t]*\n(.*?\n)---[ \t]*(\n|$)/s.exec(text) ?? [];
+  if (Buffer.byteLength(frontmatter) <= limits.settingsBytes) return frontmatter;
+  throw where.error(`Its frontmatter has over ${limits.settingsBytes} bytes.`);
+}
+
+/** Hosts accept an unquoted colon in a description, which YAML does not, so each key stands alone. */
+function frontmatterValue(frontmatter: string, key: string): string | undefined {
   const entry = frontmatter.split(/^(?=\S)/m).find((lines) => lines.startsWith(`${key}:`));
   if (entry === undefined) return undefined;
   const document = parseDocument(entry, { schema: "failsafe" });
@@ -50,8 +56,9 @@ export async function freezeSkill(
   const text = textIn(files, "SKILL.md", label);
   if (text === undefined) throw whereIs(label).error("A skill needs a SKILL.md.");
   const where = whereIs(`${label}/SKILL.md:1`);
-  const name = requireInstallable(frontmatterValue(text, "name") ?? basename(label), where);
-  const description = frontmatterValue(text, "description");
+  const frontmatter = frontmatterOf(text, where);
+  const name = requireInstallable(frontmatterValue(frontmatter, "name") ?? basename(label), where);
+  const description = frontmatterValue(frontmatter, "description");
   if (!description) {
     throw where.error("A skill needs a description, between two --- lines at the top.");
   }
@@ -77,11 +84,12 @@ export async function freezePlugin(
   const { name = basename(label) } = manifest.parse(z.object({ name: z.string().optional() }));
   const skills = skillFolders(files, "skills").flatMap((folder) => {
     const text = textIn(files, `${folder}/SKILL.md`, label) ?? "";
+    const frontmatter = frontmatterOf(text, whereIs(`${label}/${folder}/SKILL.md:1`));
     // Such a skill is never offered to the model, so its absence from a request is no fault.
-    if (frontmatterValue(text, "disable-model-invocation") === "true") return [];
+    if (frontmatterValue(frontmatter, "disable-model-invocation") === "true") return [];
     return {
-      name: frontmatterValue(text, "name") ?? basename(folder),
-      description: frontmatterValue(text, "description") ?? "",
+      name: frontmatterValue(frontmatter, "name") ?? basename(folder),
+      description: frontmatterValue(frontmatter, "description") ?? "",
     };
   });
   const tree = await blobs.addTree(files, whereIs(label));

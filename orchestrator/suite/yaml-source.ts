@@ -1,7 +1,8 @@
-import { Composer, type CST, type Document, isNode, Lexer, LineCounter, Parser, visit } from "yaml";
+import { Composer, CST, type Document, isNode, Lexer, LineCounter, Parser, visit } from "yaml";
 import { InputError, messageOf } from "../errors.ts";
 import { limits } from "./limits.ts";
-import { shown } from "./where.ts";
+import { charactersIn } from "./text.ts";
+import { shown, whereIs } from "./where.ts";
 
 export interface YamlSource {
   file: string;
@@ -17,14 +18,27 @@ const piecesPerValue = 4;
 
 const tooDeep = `This nests over ${limits.nesting} levels.`;
 const tooMany = `This has over ${limits.yamlValues} values, once its aliases are written out.`;
+const tooLong = `This has over ${limits.yamlText} characters, once its aliases are written out.`;
+
+/** The composer would make an error of each bad escape, and one text can hold a million. */
+function requireSoundEscapes(source: string, offset: number, refuse: Refuse): void {
+  if (!source.includes("\\")) return;
+  const token = { type: "double-quoted-scalar", source, offset, indent: 0 } as const;
+  CST.resolveAsScalar(token, true, (at, _code, message) => {
+    throw refuse(at, message);
+  });
+}
 
 /** Stops at the first excess, before the parser has spent time and memory on the rest. */
 function tokensOf(text: string, lines: LineCounter, refuse: Refuse): CST.Token[] {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
-  let [pieces, aliases] = [0, 0];
+  let [pieces, aliases, previous] = [0, 0, ""];
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
+    if (lexeme.startsWith('"') && previous !== CST.SCALAR)
+      requireSoundEscapes(lexeme, parser.offset, refuse);
+    previous = lexeme;
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > limits.nesting + 2) throw refuse(parser.offset, tooDeep);
     if (/^[^\s#\p{Cc}]/u.test(lexeme) && ++pieces > limits.yamlValues * piecesPerValue) {
@@ -72,6 +86,7 @@ function boundedContent(document: Document): unknown {
   };
   const content: unknown = document.toJS({ maxAliasCount: limits.yamlAliases });
   walk(content, 0);
+  if (charactersIn(content) > limits.yamlText) throw new Error(tooLong);
   return content;
 }
 
@@ -83,6 +98,9 @@ function adviceFor(line: string): string | undefined {
 }
 
 export function composeYaml(text: string, file: string): YamlSource {
+  if (text.split("\n", limits.yamlLines + 2).length > limits.yamlLines + 1) {
+    throw whereIs(shown(file)).error(`This has over ${limits.yamlLines} lines.`);
+  }
   const lines = new LineCounter();
   const refuse: Refuse = (offset, message) =>
     new InputError(`${shown(file)}:${lines.linePos(offset).line}: ${message}`);

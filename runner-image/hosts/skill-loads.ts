@@ -1,7 +1,7 @@
 import { stringOf } from "./fields.ts";
 import type { ToolCall, ToolResult } from "./host.ts";
 
-const skillFile = /([^\s/'"*]+)\/SKILL\.md/g;
+const skillFile = /(?<![^\s/'"*])([^\s/'"*]+)\/SKILL\.md/g;
 const printer = /\b(cat|sed|head|tail|less|more|nl|awk|bat)\b[^|;&\n]*/g;
 
 /**

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { MockAnswer, MockCall, MockServer, Mocks, MockTool } from "../protocol/mocks.ts";
-import { fixedAnswer, type Input, violationOf } from "./fixed-answer.ts";
+import { fixedAnswer, type Input, refusalOf } from "./fixed-answer.ts";
 import { playedAnswer } from "./played-answer.ts";
 
 /** Answers one session's calls, one at a time, so that a played server has a single history. */
@@ -27,8 +27,8 @@ export class Answers {
   }
 
   private async answer(server: MockServer, tool: MockTool, input: Input): Promise<MockAnswer> {
-    const violation = violationOf(tool, input);
-    if (violation) return { verdict: "abort", output: violation };
+    const refusal = refusalOf(tool, input);
+    if (refusal) return refusal;
     const filled = fixedAnswer(tool, server.files, input);
     if (tool.type === "fixed" || filled.verdict !== "ok") return filled;
 

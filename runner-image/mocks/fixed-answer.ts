@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { runInNewContext } from "node:vm";
 import {
   type Expectation,
   expectedPattern,
@@ -7,6 +8,8 @@ import {
 } from "../protocol/mocks.ts";
 
 export type Input = Record<string, unknown>;
+
+const longestMatchMs = 2000;
 
 const typeNames = ["string", "number", "boolean", "array", "object"];
 
@@ -30,16 +33,26 @@ function meets(value: unknown, expectation: Expectation): boolean {
   if (typeof expectation === "string" && typeNames.includes(expectation)) {
     return value !== null && (Array.isArray(value) ? "array" : typeof value) === expectation;
   }
-  return expectedPattern(expectation)?.test(textOf(value)) ?? textOf(value) === textOf(expectation);
+  const [pattern, text] = [expectedPattern(expectation), textOf(value)];
+  if (!pattern) return text === textOf(expectation);
+  return runInNewContext("pattern.test(text)", { pattern, text }, { timeout: longestMatchMs });
 }
 
-/** Why the input breaks the tool's `expect`, if it does. */
-export function violationOf(tool: MockTool, input: Input): string | undefined {
+/** The answer to an input that breaks the tool's `expect`, or that a pattern cannot decide. */
+export function refusalOf(tool: MockTool, input: Input): MockAnswer | undefined {
   for (const [path, expectation] of Object.entries(tool.expect)) {
     const value = valueAt(input, path);
-    if (meets(value, expectation)) continue;
+    try {
+      if (meets(value, expectation)) continue;
+    } catch {
+      return {
+        verdict: "fault",
+        output: `The mock's ${textOf(expectation)} did not finish on ${path}. Simplify it.`,
+      };
+    }
     const given = JSON.stringify(value) ?? "missing";
-    return `${path} is ${given}, where the mock expects ${textOf(expectation)}`;
+    const output = `${path} is ${given}, where the mock expects ${textOf(expectation)}`;
+    return { verdict: "abort", output };
   }
   return undefined;
 }

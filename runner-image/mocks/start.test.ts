@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import { fixedAnswer, violationOf } from "./fixed-answer.ts";
+import { fixedAnswer, refusalOf } from "./fixed-answer.ts";
 import { startMocks } from "./start.ts";
 
 const tool = (fields) => ({
@@ -89,8 +89,13 @@ test.each([
   [false, false, undefined],
 ])("expect %j", (expectation, good, bad) => {
   const guarded = tool({ expect: { "a.b": expectation } });
-  expect(violationOf(guarded, { a: { b: good } })).toBeUndefined();
-  expect(violationOf(guarded, { a: { b: bad } })).toContain("a.b is");
+  expect(refusalOf(guarded, { a: { b: good } })).toBeUndefined();
+  expect(refusalOf(guarded, { a: { b: bad } }).output).toContain("a.b is");
+});
+
+test("an expectation that backtracks for ever is the mock's fault, and not the agent's", () => {
+  const guarded = tool({ expect: { id: "/^(a+)+$/" } });
+  expect(refusalOf(guarded, { id: `${"a".repeat(80)}!` }).verdict).toBe("fault");
 });
 
 test("a body takes files by input, and never expands what the agent sent", () => {

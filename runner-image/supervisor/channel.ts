@@ -15,6 +15,15 @@ type Stop = Extract<Order, { stop: string }>["stop"];
 
 const windowBytes = 4 * 1024 * 1024;
 
+/** An agent can nest a tool's input too deep to write, which must not end the supervisor. */
+function textOf(report: Report): string {
+  try {
+    return JSON.stringify(report);
+  } catch {
+    return JSON.stringify({ type: "cut", member: "events" } satisfies Report);
+  }
+}
+
 /** The supervisor's only way out. */
 export class Channel {
   readonly job: Promise<Job>;
@@ -47,7 +56,7 @@ export class Channel {
 
   report(report: Report): void {
     if (this.reports.writableEnded) return;
-    const line = `${JSON.stringify(report)}\n`;
+    const line = `${textOf(report)}\n`;
     const isTurnMark = report.type === "event" && /^(request|turn-end)$/.test(report.event.type);
     if (report.type === "event" && !isTurnMark && !this.admits("events", line.length)) return;
     this.reports.write(line);

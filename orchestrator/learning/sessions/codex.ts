@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, stringOf, textOf } from "../../../runner-image/hosts/fields.ts";
 import type { AgentEvent } from "../../../runner-image/protocol/events.ts";
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
-import { parseLine } from "../../../runner-image/protocol/lines.ts";
+import { parseBoundedLine } from "../../../runner-image/protocol/lines.ts";
 import type { Usage } from "../../gateway/usage.ts";
 import { type Reading, type SessionFormat, settingsOf, tokensOf } from "./format.ts";
 
@@ -29,7 +29,9 @@ function totalsId(totals: unknown): string {
 
 function toolCallOf(item: Fields): AgentEvent {
   const tool = stringOf(item.name);
-  const input = item.input ? { input: item.input } : fieldsOf(parseLine(stringOf(item.arguments)));
+  const input = item.input
+    ? { input: item.input }
+    : fieldsOf(parseBoundedLine(stringOf(item.arguments)));
   const words = [input.cmd ?? input.command].flat();
   const command = words.map(stringOf).join(" ") || undefined;
   const kind = kinds.get(tool) ?? "other";

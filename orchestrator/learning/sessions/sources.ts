@@ -10,7 +10,11 @@ import { hashOf, sha256OfStream } from "../../store/hash.ts";
 import { linesOf } from "./lines.ts";
 import { holdsSecret } from "./secrets.ts";
 
-const limits = { files: 2000, bytes: 4 * 1024 ** 3, lines: 1_000_000 };
+const limits = {
+  files: 2000,
+  bytes: 4 * 1024 ** 3,
+  lines: { session: 1_000_000, attachment: 10_000_000 },
+};
 
 export const sourceSchema = z.object({
   name: z.string(),
@@ -63,7 +67,7 @@ async function pathsOf(selection: Selection): Promise<Map<string, Source["role"]
 /** A live session's file grows, so all that follows is done on copies in `folder`. */
 export async function copySources(selection: Selection, folder: string): Promise<LocalSource[]> {
   const sources: LocalSource[] = [];
-  let lines = 0;
+  const lines = { session: 0, attachment: 0 };
   for (const [path, role] of await pathsOf(selection)) {
     const file = join(folder, String(sources.length));
     await copyFile(path, file).catch((cause) => {
@@ -71,11 +75,14 @@ export async function copySources(selection: Selection, folder: string): Promise
     });
     const [sha256, bytes] = [await sha256OfStream(createReadStream(file)), await sizeOf(file)];
     const source = { name: basename(path), role, sha256, bytes, file, lines: 0 };
+    const kind = role === "attachment" ? role : "session";
     const secretLines: number[] = [];
     for await (const { number, text } of linesOf(file)) {
       source.lines = number;
-      if (role !== "attachment" && ++lines > limits.lines) {
-        throw new InputError(`With ${path}, the sessions pass the limit of ${limits.lines} lines.`);
+      if (++lines[kind] > limits.lines[kind]) {
+        throw new InputError(
+          `With ${path}, the ${kind}s pass the limit of ${limits.lines[kind]} lines.`,
+        );
       }
       if (holdsSecret(text)) secretLines.push(number);
     }

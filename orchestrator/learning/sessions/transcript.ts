@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, stringOf } from "../../../runner-image/hosts/fields.ts";
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
-import { parseLine } from "../../../runner-image/protocol/lines.ts";
+import { parseBoundedLine } from "../../../runner-image/protocol/lines.ts";
 import { InputError } from "../../errors.ts";
 import { claudeCodeFormat } from "./claude-code.ts";
 import { codexFormat } from "./codex.ts";
@@ -23,7 +23,7 @@ export interface Row extends Reading {
 export interface Transcript {
   format: SessionFormat;
   rows: Row[];
-  /** The lines that are no JSON, or are too long to read. */
+  /** The lines that are no JSON, or are too long or too deep to read. */
   damaged: number[];
   /** The last line, if its writer had not finished it. */
   halfWritten?: number;
@@ -31,7 +31,7 @@ export interface Transcript {
 
 async function formatOf(file: string, name: string): Promise<SessionFormat> {
   for await (const { text } of linesOf(file)) {
-    const record = fieldsOf(parseLine(text));
+    const record = fieldsOf(parseBoundedLine(text));
     const format = formats.find((one) => one.recognises(record));
     if (format) return format;
   }
@@ -88,7 +88,7 @@ export async function readTranscript(file: string, name: string): Promise<Transc
   const seen = new Set<string>();
   for await (const { number, text, tooLong, ended } of linesOf(file)) {
     if (!text && !tooLong) continue;
-    const value = parseLine(text);
+    const value = parseBoundedLine(text);
     const record: Fields = fieldsOf(value);
     if (record !== value) {
       if (ended) transcript.damaged.push(number);

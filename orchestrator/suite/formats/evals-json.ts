@@ -62,7 +62,7 @@ const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** An assertion that needs no judge, as `KIND:VALUE`. */
 function mechanical(text: string, place: Where): Mapped | undefined {
-  const [, kind = "", value = ""] = /^\s*(\w+)\s*:\s*(.*?)\s*$/s.exec(text) ?? [];
+  const [, kind = "", value = ""] = /^(\w+)\s*:\s*(.*)/s.exec(text.trim()) ?? [];
   switch (kind.toLowerCase()) {
     case "response_contains":
       return { type: "regex", options: { pattern: literally(value) } };

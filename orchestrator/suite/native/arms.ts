@@ -5,6 +5,7 @@ import { listFolder, withUnixScripts } from "../files.ts";
 import type { Freezer } from "../freezer.ts";
 import { guidanceTrees, joinTexts, layOver } from "../guidance.ts";
 import type { Arm, Model, Preparation } from "../suite.ts";
+import { requireTextSize } from "../text.ts";
 import { suggestion } from "../where.ts";
 import type { YamlPlace } from "../yaml.ts";
 import { listOf } from "./fields.ts";
@@ -23,10 +24,13 @@ async function guidanceOf(
   freezer: Freezer,
   base?: Guidance,
 ): Promise<Guidance> {
+  let bytes = 0;
   const texts = listOf(fields.instructions).map((path, index) => {
     const here = place.at("instructions").item(index);
     const text = freezer.text(here, path);
     if (!text.trim()) throw here.error(`${path} is empty, so it would test nothing.`);
+    bytes += Buffer.byteLength(text);
+    requireTextSize(bytes, place.at("instructions"));
     return text;
   });
   const { request, system } = fields;

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { Confinement } from "../confinement.ts";
-import { shown } from "../where.ts";
+import { globAt } from "../glob.ts";
+import { shown, type Where } from "../where.ts";
 import type { YamlPlace } from "../yaml.ts";
 
 function caseFileIn(folder: string): string | undefined {
@@ -22,25 +23,25 @@ function casesUnder(folder: string): string[] {
 }
 
 /** Glob libraries either skip a linked folder or follow it anywhere. This confines each step. */
-function expand(folder: string, parts: string[], confine: (path: string) => void): string[] {
+function expand(folder: string, parts: string[], where: Where, confinement: Confinement): string[] {
   const [part, ...rest] = parts;
   if (part !== undefined && (existsSync(join(folder, part)) || !picomatch.scan(part).isGlob)) {
-    return expand(join(folder, part), rest, confine);
+    return expand(join(folder, part), rest, where, confinement);
   }
-  confine(folder);
+  confinement.path(where, folder, "folder");
   if (part === undefined) return [folder];
   if (part === "**") {
-    const matches = picomatch(parts.join("/"));
+    const matches = globAt(where, parts.join("/"));
     return casesUnder(folder).filter((path) => matches(relative(folder, path)));
   }
-  const matches = picomatch(part);
+  const matches = globAt(where, part);
   const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const [next = "*"] = rest;
   return readdirSync(folder)
     .filter((name) => matches(name))
     .map((name) => join(folder, name))
     .filter((path) => isFolder(picomatch.scan(next).isGlob ? path : join(path, next)))
-    .flatMap((path) => expand(path, rest, confine));
+    .flatMap((path) => expand(path, rest, where, confinement));
 }
 
 function tidy(glob: string): string {
@@ -53,15 +54,15 @@ export function findCaseFiles(
   place: YamlPlace,
   confinement: Confinement,
 ): string[] {
-  const exclusions = globs.filter((glob) => /^!./.test(glob)).map((glob) => tidy(glob.slice(1)));
-  const isExcluded = picomatch(exclusions);
+  const exclusions = globs.flatMap((glob, index) =>
+    glob.startsWith("!") ? globAt(place.item(index), tidy(glob.slice(1))) : [],
+  );
+  const isExcluded = (name: string) => exclusions.some((matches) => matches(name));
   const found = globs.flatMap((glob, index) => {
     if (glob.startsWith("!")) return [];
     const here = place.item(index);
     const start = resolve(place.folder, glob.startsWith("/") ? "/" : ".");
-    const folders = expand(start, tidy(glob).split("/"), (path) => {
-      confinement.path(here, path, "folder");
-    });
+    const folders = expand(start, tidy(glob).split("/"), here, confinement);
     if (folders.length === 0) throw here.error(`${glob} matches no folder with a case.yaml.`);
     return folders.sort().flatMap((folder) => {
       const name = relative(place.folder, folder);

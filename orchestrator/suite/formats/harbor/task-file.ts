@@ -2,9 +2,10 @@ import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { InputError } from "../../../errors.ts";
 import { hostAdvice, hostPattern } from "../../agent.ts";
+import { limits } from "../../limits.ts";
 import { faultsOf, faultWording } from "../../schema-faults.ts";
 import { readText } from "../../text.ts";
-import { shown, type Where, whereIs } from "../../where.ts";
+import { shown, suggestion, type Where, whereIs } from "../../where.ts";
 import type { Findings } from "../findings.ts";
 
 /** An empty list, or the given value, asks for nothing. */
@@ -80,6 +81,9 @@ const taskSchema = z.object({
 
 export type TaskFile = z.infer<typeof taskSchema> & { at(...path: PropertyKey[]): Where };
 
+/** Finding the line of each takes a pass over the file. */
+const mostFaults = 10;
+
 /** The parser keeps no positions, so this finds each part of the path after the one before it. */
 function lineOf(text: string, path: PropertyKey[]): number {
   const lines = text.split("\n");
@@ -103,22 +107,24 @@ function parseToml(text: string, file: string): Record<string, unknown> {
 
 /** The caller has confined the path. */
 export function readTaskFile(file: string, findings: Findings): TaskFile {
-  const text = readText(file);
+  const text = readText(file, limits.settingsBytes);
   const written = parseToml(text, file);
   const at = (...path: PropertyKey[]) =>
     whereIs(`${shown(file)}:${lineOf(text, path)}: ${path.map(String).join(".")}`);
 
   for (const [table, { shape }] of [["", taskSchema] as const, ...Object.entries(tables)]) {
     const keys = Object.keys(Object(table ? written[table] : written));
-    for (const key of keys.filter((key) => !Object.hasOwn(shape, key))) {
+    for (const key of keys.filter((key) => !Object.hasOwn(shape, key)).slice(0, mostFaults)) {
       findings.warn(
         table ? at(table, key) : at(key),
-        "Harbor has no such key, so it has no effect.",
+        `Harbor has no such key, so it has no effect. ${suggestion(key, Object.keys(shape))}`,
       );
     }
   }
   const { data, error } = taskSchema.safeParse(written, { error: faultWording([]) });
   if (data) return { ...data, at };
-  const faults = faultsOf(error.issues).map(({ path, message }) => at(...path).error(message));
+  const faults = faultsOf(error.issues)
+    .slice(0, mostFaults)
+    .map(({ path, message }) => at(...path).error(message));
   throw new InputError(faults.map(({ message }) => message).join("\n"));
 }

@@ -10,12 +10,12 @@ export interface Markdown {
   body: string;
 }
 
-const opening = /^\s*^---[ \t]*\n/m;
+const opening = /^(?:\s*\n)?---[ \t]*\n/;
 
 /** Only a line of its own closes the frontmatter. Blank lines stand in for the fence, to keep lines. */
 export function splitFrontmatter(text: string): { yaml?: string; body: string } | undefined {
   const start = opening.exec(text);
-  if (start?.index !== 0) return { body: text };
+  if (!start) return { body: text };
   const rest = text.slice(start[0].length);
   const end = /(?<=^|\n)---[ \t]*(\n|$)/.exec(rest);
   if (!end) return undefined;

@@ -7,7 +7,7 @@ import type { Plan } from "../plan/plan.ts";
 import { type AnalysisOptions, analyse, analysisSchema } from "../stats/analysis.ts";
 import { groupBy } from "../stats/lists.ts";
 import { isScored, keyOf, type Row } from "../stats/rows.ts";
-import { scoreOf } from "../stats/score.ts";
+import { sessionScore } from "../stats/score.ts";
 import type { Store } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
 import { receiptSchema } from "../sweep/receipt.ts";
@@ -85,7 +85,7 @@ function sessionsOf({ counted, rows }: SweepRows): Report["sessions"] {
     status: receipt.status,
     startedAt: receipt.startedAt,
     reusedFrom: receipt.reusedFrom?.sweep ?? null,
-    score: scoreOf(bySession.get(receipt.id) ?? []),
+    score: sessionScore(bySession.get(receipt.id) ?? []),
   }));
 }
 

@@ -118,6 +118,7 @@ function couldYetFail({ grade }: CheckVerdict): boolean {
 }
 
 function applyRequires(verdicts: CheckVerdict[]): void {
+  if (!verdicts.some(({ check }) => check.requires?.length)) return;
   const unvisited = new Set(verdicts);
   const settle = (verdict: CheckVerdict): CheckVerdict => {
     if (!unvisited.delete(verdict)) return verdict;

@@ -1,7 +1,6 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import {
   GetObjectCommand,
   HeadObjectCommand,
@@ -70,7 +69,8 @@ export class S3Store implements Store {
   get(key: string): Promise<Buffer | undefined> {
     return this.call(key, async () => {
       const body = await this.open(key);
-      return body && buffer(body);
+      // Node's own `buffer` goes by way of a Blob, which costs more than a small download.
+      return body && Buffer.concat(await body.toArray());
     });
   }
 

@@ -69,3 +69,11 @@ test.each(["s3:/bucket", "s3:bucket", "gs://bucket"])(
     await expect(openStore(location)).rejects.toThrow("s3://bucket/prefix");
   },
 );
+
+test.each(["file", "file/below"])(
+  "%s is refused as bad input, where that is a file",
+  async (path) => {
+    const location = join(writeFolder({ file: "text" }), path);
+    await expect(openStore(location)).rejects.toMatchObject({ exitCode: 2 });
+  },
+);

@@ -7,7 +7,7 @@ import { blockOf, cellAt, type Plan } from "../plan/plan.ts";
 import { factsOf, readSweepRows } from "../report/sweep-rows.ts";
 import { groupBy } from "../stats/lists.ts";
 import { isScored } from "../stats/rows.ts";
-import { scoreOf } from "../stats/score.ts";
+import { sessionScore } from "../stats/score.ts";
 import type { Store } from "../store/store.ts";
 import { listAttempts } from "../sweep/attempts.ts";
 import { countedAttempts } from "../sweep/counted.ts";
@@ -36,7 +36,7 @@ export async function listSessions(store: Store, plan: Plan) {
       id: receipt?.id,
       ...factsOf(cell, receipt),
       passedOver: receipt !== undefined && !counts.has(receipt),
-      score: scoreOf(own.filter(isScored)),
+      score: sessionScore(own.filter(isScored)),
       verdicts: own.map(({ check, axis, verdict }) => ({ check, axis, verdict })),
     };
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { cliOutput, runCli } from "./support/cli.ts";
 import { tempFolder } from "./support/folders.ts";
+import { latch } from "./support/gateway.ts";
 import { mockProvider } from "./support/mock-provider.ts";
 import { accepted, fix, script, totalSuite } from "./support/total-suite.ts";
 
@@ -67,7 +68,8 @@ test("a reused session brings its verdicts", async () => {
 
 test("a judge of scripted sessions spends only when asked, within the budget, and once", async () => {
   const text = JSON.stringify({ reason: "Curt.", verdict: "fail" });
-  const { requests, baseUrl, close } = await mockProvider(() => ({ text }));
+  const held = latch();
+  const { requests, baseUrl, close } = await mockProvider(() => held.opened.then(() => ({ text })));
   onTestFinished(close);
   const paths = () => requests.map(({ path }) => path);
   const judge = { type: "judge", criteria: "Kind.", votes: 2 };
@@ -92,7 +94,12 @@ test("a judge of scripted sessions spends only when asked, within the budget, an
   expect((await sweep.score("--live-judge")).stderr).toContain("the sweep has no cap");
   expect(paths()).toEqual([]);
 
-  expect(await sweep.score("--budget-calls", "3")).toMatchObject({ exitCode: 3 });
+  const first = sweep.score("--budget-calls", "3");
+  await expect.poll(paths).not.toEqual([]);
+  const second = await sweep.score();
+  expect(second).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("count its cap") });
+  held.open();
+  expect(await first).toMatchObject({ exitCode: 3 });
   expect(paths()).toEqual(["/v1/messages", "/v1/messages", "/v1/responses"]);
   expect(await sweep.results()).toMatchObject([
     { verdict: "fail", reason: "2 of 2 votes: Curt." },

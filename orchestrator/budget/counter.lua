@@ -33,7 +33,8 @@ local function put(hash, leases, session)
   end
   for field, value in pairs(change) do
     if value ~= 0 then
-      redis.call("HINCRBY", hash, "total:" .. field, value)
+      -- Redis 7.2.0 to 7.2.4 would write 100000000 as 1e+8, and then refuse it.
+      redis.call("HINCRBY", hash, "total:" .. field, string.format("%d", value))
     end
   end
   redis.call("HSET", hash, "row:" .. session.id, cjson.encode(session.row))

@@ -82,3 +82,14 @@ test("an unlisted model or tier has no price, and an override gives one", async 
   const prices = { "gpt-5.5": { input: 1, output: 7 } };
   expect((await loadTariff("openai", "gpt-5.5", prices)).cost(call)).toBe(17);
 });
+
+test.each([
+  ["gpt-5.4", 1.1],
+  ["gpt-6-sol", 1.1],
+  ["gpt-5.2", 1],
+  ["gpt-5-mini", 1],
+])("in a region, %s costs %d times as much", async (model, factor) => {
+  const { cost } = await loadTariff("openai", model, {});
+  const call = { ...none, input: 1_000, output: 100 };
+  expect(cost({ ...call, regional: true }) / cost(call)).toBeCloseTo(factor);
+});

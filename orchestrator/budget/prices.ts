@@ -11,11 +11,17 @@ export interface Service {
   regional?: boolean;
 }
 
-/** All that a call is charged for. */
-export interface Billable extends Usage, Service {
+/** The tokens of one run of the model. */
+export interface Pass extends Usage {
   /** The part of `cacheWrite` that is kept for an hour. */
   longCacheWrite: number;
+}
+
+/** All that a call is charged for. */
+export interface Billable extends Pass, Service {
   searches: number;
+  /** Its tokens by pass, where the provider lists them. Each is a long prompt or not by itself. */
+  passes?: Pass[];
 }
 
 export interface Tariff {
@@ -25,6 +31,8 @@ export interface Tariff {
 }
 
 const regionalSurcharge = 1.1;
+/** OpenAI's models from before March 2026 cost the same in every region. */
+const sameEverywhere = /^(gpt-[34]|gpt-5(\.[1-3])?(-|$)|o\d)/;
 const dollarsPerThousandSearches = 10;
 const standardTiers = ["auto", "default", "standard", "standard_only"];
 
@@ -54,7 +62,10 @@ export async function loadTariff(
     cost(call) {
       const rates = ratesAt(call.tier);
       if (rates?.input_mtok === undefined || rates.output_mtok === undefined) return null;
-      return costAt(rates, call) * (call.regional && !stated ? regionalSurcharge : 1);
+      const tokens = (call.passes ?? [call]).reduce((sum, pass) => sum + costAt(rates, pass), 0);
+      const searchRate = rateOf(rates.web_searches_kcount ?? dollarsPerThousandSearches, 0);
+      const surcharged = call.regional && !stated && !sameEverywhere.test(id);
+      return (tokens + call.searches * searchRate * 1_000) * (surcharged ? regionalSurcharge : 1);
     },
   };
 }
@@ -76,22 +87,22 @@ function ratesOf(price: Suite["prices"][string], provider: Provider): ModelPrice
   };
 }
 
-function costAt(rates: ModelPrice, call: Billable): number {
-  const prompt = call.input + call.cacheRead + call.cacheWrite;
-  // A long prompt moves the whole call to a higher rate.
-  const rate = (name: string, otherwise: number): number => {
-    const price = rates[name] ?? otherwise;
-    if (typeof price === "number") return price;
-    return price.tiers.findLast(({ start }) => prompt > start)?.price ?? price.base;
-  };
+/** A long prompt moves its whole pass to a higher rate. */
+function rateOf(price: NonNullable<ModelPrice[string]>, prompt: number): number {
+  if (typeof price === "number") return price;
+  return price.tiers.findLast(({ start }) => prompt > start)?.price ?? price.base;
+}
+
+function costAt(rates: ModelPrice, pass: Pass): number {
+  const prompt = pass.input + pass.cacheRead + pass.cacheWrite;
+  const rate = (name: string, otherwise: number) => rateOf(rates[name] ?? otherwise, prompt);
   const input = rate("input_mtok", 0);
   const cacheWrite = rate("cache_write_mtok", input);
   return (
-    call.input * input +
-    call.cacheRead * rate("cache_read_mtok", input) +
-    (call.cacheWrite - call.longCacheWrite) * cacheWrite +
-    call.longCacheWrite * rate("cache_write_1h_mtok", cacheWrite) +
-    call.output * rate("output_mtok", 0) +
-    call.searches * rate("web_searches_kcount", dollarsPerThousandSearches) * 1_000
+    pass.input * input +
+    pass.cacheRead * rate("cache_read_mtok", input) +
+    (pass.cacheWrite - pass.longCacheWrite) * cacheWrite +
+    pass.longCacheWrite * rate("cache_write_1h_mtok", cacheWrite) +
+    pass.output * rate("output_mtok", 0)
   );
 }

@@ -47,14 +47,18 @@ export function isSameModel(asked: string, answered: string): boolean {
   return a === b || a === family || a.replace(/-(latest|0)$/, "") === family;
 }
 
+function servedAt<Served extends Service>({ regional }: Endpoint, served: Served): Served {
+  return regional ? { ...served, regional } : served;
+}
+
 async function price(
   line: Line,
-  model: string,
+  { model, endpoint }: Call,
   { billing, reading }: Exchange,
   worst: Charge,
 ): Promise<{ charge?: Charge; bill?: Bill }> {
   if (billing === "none") return {};
-  const usage = reading.billable;
+  const usage = reading.billable && servedAt(endpoint, reading.billable);
   if (!line.tab) return { bill: { usage, costUsd: 0 } };
   if (billing === "lost" || !usage) {
     return { charge: { ...worst, unknown: "size" }, bill: { usage, costUsd: null } };
@@ -81,7 +85,7 @@ export async function makeCall(
   const retries = new Retries(line.backoffMs);
   const worst: Charge =
     tab && demand
-      ? worstCase(demand, await clock.during(line.tariff(model)), line.service)
+      ? worstCase(servedAt(endpoint, demand), await clock.during(line.tariff(model)), line.service)
       : { amount: { micros: 0, calls: 0, tokens: 0 } };
   const reserve = async () =>
     tab && demand ? tab.reserve(model, worst) : { kind: "granted" as const, settle() {} };
@@ -95,7 +99,7 @@ export async function makeCall(
     const sentAt = performance.now();
     const sending = line.upstream.send(endpoint, call.request, signal);
     const result = await exchange(sending, line.api, endpoint.key, call.reply);
-    const { charge, bill } = demand ? await price(line, model, result, worst) : {};
+    const { charge, bill } = demand ? await price(line, call, result, worst) : {};
     clearance.settle(charge);
     call.onTry(result, bill);
 

@@ -1,4 +1,6 @@
 import type { Provider } from "../../runner-image/protocol/request.ts";
+import { messageOf } from "../errors.ts";
+import { isLoopback, proxyFor } from "../proxy.ts";
 import type { Suite } from "../suite/suite.ts";
 
 export interface Endpoint {
@@ -8,6 +10,8 @@ export interface Endpoint {
   bearer: boolean;
   /** Where the key came from, for messages. */
   keyName: string;
+  /** One of OpenAI's addresses for data residency, whose answers do not show their surcharge. */
+  regional: boolean;
 }
 
 const providers = {
@@ -31,10 +35,6 @@ function parseBaseUrl(text = ""): URL | undefined {
   }
   url.pathname = url.pathname.replace(/(\/v1)?\/*$/, "");
   return url;
-}
-
-function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 /** Where this worker sends a sweep's requests, or the reason why it cannot. */
@@ -62,7 +62,13 @@ export function endpointFor(
       "If you trust that address, add it to SWEEPYARD_ALLOWED_BASE_URLS where the sessions run."
     );
   }
-  return { baseUrl, key, bearer: keyName !== "ANTHROPIC_API_KEY", keyName };
+  try {
+    proxyFor(baseUrl);
+  } catch (error) {
+    return messageOf(error);
+  }
+  const regional = /^[a-z]{2}\.api\.openai\.com$/.test(baseUrl.hostname);
+  return { baseUrl, key, bearer: keyName !== "ANTHROPIC_API_KEY", keyName, regional };
 }
 
 export function rehearsalEndpoint(

@@ -22,6 +22,9 @@ const quotaMessage = /^(Your credit balance is too low|You have reached your spe
 const contextWords =
   /context_length_exceeded|prompt is too long|exceeds? (the )?context (limit|window)/i;
 
+/** What is wrong lies in the request, as a stream's error tells with no status. */
+const requestCode = /invalid|not_found|image|data_residency/;
+
 function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   const text = headers["retry-after"] ?? "";
   const waits = [
@@ -34,16 +37,22 @@ function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
 
 function kindOf(status: number, code: string, message: string): Fault["kind"] {
   if (status === 402 || quotaCode.test(code) || quotaMessage.test(message)) return "quota";
+  // OpenAI stops one conversation with a 403, while the key stays good for all others.
+  if (/_policy/.test(code)) return "rejected";
   if (status === 401 || status === 403 || /authentication_error|invalid_api_key/.test(code)) {
     return "key";
   }
   if (status === 413 || contextWords.test(`${code} ${message}`)) return "context";
   // One request that is larger than the account's limit for a minute will never pass.
   if (/^request too large/i.test(message)) return "rejected";
-  if (status === 429 || status === 529 || /overloaded|rate_limit|slow_down/.test(code))
+  if (
+    status === 429 ||
+    status === 529 ||
+    /overloaded|rate_limit|slow_down|flex_unavailable/.test(code)
+  )
     return "busy";
   if (status >= 500 || status === 408 || status === 409) return "down";
-  return status === 200 && !/invalid|policy|not_found/.test(code) ? "down" : "rejected";
+  return status === 200 && !requestCode.test(code) ? "down" : "rejected";
 }
 
 /** From an error's body. Its status is 200 when it came inside a stream. */

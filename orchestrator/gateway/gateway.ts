@@ -2,12 +2,14 @@ import type { Redis } from "ioredis";
 import type { Guidance, Provider } from "../../runner-image/protocol/request.ts";
 import { Accounts } from "../budget/accounts.ts";
 import type { Admission } from "../budget/admission.ts";
+import { type Claimant, Claims } from "../budget/claims.ts";
 import { Ledger } from "../budget/ledger.ts";
 import { memoryCounter } from "../budget/memory-counter.ts";
 import { loadTariff, type Tariff } from "../budget/prices.ts";
 import { redisCounter } from "../budget/redis-counter.ts";
 import { sweepScope } from "../budget/scopes.ts";
 import { type Spend, spendFields, spendIn } from "../budget/spend.ts";
+import { messageOf } from "../errors.ts";
 import type { Log } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { ModelRoute } from "../sandbox/sandbox.ts";
@@ -64,6 +66,8 @@ export interface Meter extends ModelRoute {
 }
 
 export interface Gateway {
+  /** Throws if another command spends from the sweep by another counter. Holds until `close`. */
+  claim(plan: Plan, claimant: Claimant): Promise<void>;
   /** Sets the caps in force, and builds the counters from the store if they are absent. */
   loadBudget(plan: Plan, budget: Budget, options?: { rebuild?: boolean }): Promise<void>;
   /** Why this worker cannot reach the provider for this sweep, if it cannot. */
@@ -105,6 +109,7 @@ export function openGateway(settings: GatewayOptions): Gateway {
   const gate = redis ? redisGate(redis, prefix, leaseMs) : memoryGate(leaseMs);
   const ledger = new Ledger(store, counter);
   const accounts = new Accounts(ledger, log, leaseMs);
+  const claims = new Claims(store);
   const upstream = new Upstream();
 
   function open(options: MeterOptions): Meter {
@@ -139,6 +144,7 @@ export function openGateway(settings: GatewayOptions): Gateway {
 
   return {
     open,
+    claim: (plan, claimant) => claims.take(plan.id, claimant),
     loadBudget: (plan, budget, options) => ledger.setBudget(plan, budget, options?.rebuild),
     canServe(plan, provider) {
       const endpoint = endpointFor(plan.providers, provider, env);
@@ -154,6 +160,7 @@ export function openGateway(settings: GatewayOptions): Gateway {
     async close() {
       upstream.close();
       await accounts.close();
+      await claims.endAll().catch((error) => log.warn(messageOf(error)));
     },
   };
 }

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Fields, fieldsOf, listOf } from "../../runner-image/hosts/fields.ts";
-import type { Billable } from "../budget/prices.ts";
+import type { Billable, Pass } from "../budget/prices.ts";
 import { longestOutput } from "../budget/worst-case.ts";
 import { type Api, addedTokens, type Inspection } from "./api.ts";
 import { countIn, partsIn, textIn } from "./json.ts";
@@ -8,13 +9,16 @@ import { countIn, partsIn, textIn } from "./json.ts";
 const imageTokens = 5_000;
 const builtInToolTokens = 5_000;
 
-const clientTool = /^(custom$|(bash|text_editor|computer|memory)_)/;
+const clientTool = /^(custom$|(bash|text_editor|computer|memory|wait)_)/;
 const webTool = /^web_(search|fetch)_/;
 
 function inspect(body: Fields, bytes: number): Inspection {
-  const tools = listOf(body.tools);
-  const types = tools.map((tool) => textIn(tool.type) ?? "custom");
   const parts = [...partsIn(body.system), ...partsIn(body.messages)];
+  // A tool of any kind can also be defined in a message, or in what a compaction carries over.
+  const changes = parts.flatMap((part) => [part, ...listOf(part.tool_changes)]);
+  const defined = changes.flatMap(({ tool }) => fieldsOf(tool).definition ?? []).map(fieldsOf);
+  const tools = [...listOf(body.tools), ...defined];
+  const types = tools.map((tool) => textIn(tool.type) ?? "custom");
   const webTools = tools.filter((tool) => webTool.test(textIn(tool.type) ?? ""));
   const searches = webTools.reduce((sum, tool) => sum + (countIn(tool.max_uses) ?? Infinity), 0);
   const compacts =
@@ -33,7 +37,7 @@ function inspect(body: Fields, bytes: number): Inspection {
     }
   }
 
-  const longCache = [body, ...tools, ...parts].some(
+  const longCache = [body, ...tools, ...changes].some(
     (part) => (fieldsOf(part.cache_control).ttl ?? "5m") !== "5m",
   );
   const urls = parts.filter((part) => fieldsOf(part.source).type === "url");
@@ -57,22 +61,34 @@ function inspect(body: Fields, bytes: number): Inspection {
   };
 }
 
+function tokensIn(usages: Fields[]): Pass {
+  const sum = (pick: (usage: Fields) => unknown): number =>
+    usages.reduce((total, usage) => total + (countIn(pick(usage)) ?? 0), 0);
+  const cacheWrite = sum((usage) => usage.cache_creation_input_tokens);
+  const longCacheWrite = sum((usage) => fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens);
+  return {
+    input: sum((usage) => usage.input_tokens),
+    cacheRead: sum((usage) => usage.cache_read_input_tokens),
+    cacheWrite,
+    longCacheWrite: Math.min(longCacheWrite, cacheWrite),
+    output: sum((usage) => usage.output_tokens),
+  };
+}
+
 function billableIn(usage: Fields): Billable | undefined {
   if (countIn(usage.input_tokens) === undefined) return undefined;
   if (countIn(usage.output_tokens) === undefined) return undefined;
   // The totals leave out a compaction, which only the list of passes has.
-  const compactions = listOf(usage.iterations).filter(({ type }) => type === "compaction");
-  const sum = (pick: (pass: Fields) => unknown): number =>
-    [usage, ...compactions].reduce((total, pass) => total + (countIn(pick(pass)) ?? 0), 0);
-  const cacheWrite = sum((pass) => pass.cache_creation_input_tokens);
-  const longCacheWrite = sum((pass) => fieldsOf(pass.cache_creation).ephemeral_1h_input_tokens);
+  const ofType = (kind: string) => listOf(usage.iterations).filter(({ type }) => type === kind);
+  const [compactions, messages] = [ofType("compaction"), ofType("message")];
+  // A stream gives the split between cache lifetimes only at its start, so that is left out.
+  const totalsOf = (usages: Fields[]) => ({ ...tokensIn(usages), longCacheWrite: 0 });
+  const addsUp = messages.length > 1 && isDeepStrictEqual(totalsOf(messages), totalsOf([usage]));
+  const passes = [...(addsUp ? messages : [usage]), ...compactions];
   return {
-    input: sum((pass) => pass.input_tokens),
-    cacheRead: sum((pass) => pass.cache_read_input_tokens),
-    cacheWrite,
-    longCacheWrite: Math.min(longCacheWrite, cacheWrite),
-    output: sum((pass) => pass.output_tokens),
-    searches: sum((pass) => fieldsOf(pass.server_tool_use).web_search_requests),
+    ...tokensIn(passes),
+    passes: passes.map((pass) => tokensIn([pass])),
+    searches: countIn(fieldsOf(usage.server_tool_use).web_search_requests) ?? 0,
     tier: textIn(usage.speed),
     regional: usage.inference_geo === "us",
   };

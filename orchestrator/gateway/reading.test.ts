@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { loadTariff } from "../budget/prices.ts";
 import { endpointFor } from "./endpoint.ts";
 import { faultIn } from "./faults.ts";
 import { guidanceTest } from "./guidance.ts";
@@ -75,6 +76,10 @@ test.each([
   [429, { code: "rate_limit_exceeded", message: "Request too large for gpt-5.5" }, "rejected"],
   [400, { message: "Unknown field: Your credit balance is too low" }, "rejected"],
   [403, { type: "permission_error" }, "key"],
+  [403, { type: "invalid_request_error", code: "misalignment_policy_violation" }, "rejected"],
+  [200, { code: "image_too_large" }, "rejected"],
+  [200, { code: "data_residency_mismatch" }, "rejected"],
+  [200, { code: "flex_unavailable" }, "busy"],
   [200, { code: "context_length_exceeded" }, "context"],
   [200, { code: "invalid_prompt" }, "rejected"],
   [200, { code: "server_error" }, "down"],
@@ -179,6 +184,24 @@ describe("a request's demand", () => {
     expect(ofMessage([], { mcp_servers: [{}], fallbacks: [] }).unmetered).toEqual(["mcp_servers"]);
   });
 
+  test("finds a tool that is defined in a message, or carried over by a compaction", () => {
+    const added = (type) => ({
+      type: "tool_addition",
+      tool: { type: "tool_definition", definition: { type } },
+    });
+    expect(ofMessage([added("advisor_20260301")]).unmetered).toEqual(["advisor_20260301"]);
+    const compaction = { type: "compaction", tool_changes: [added("web_fetch_20260318")] };
+    expect(ofMessage([compaction]).web).toEqual(["web_fetch_20260318"]);
+    expect(ofMessage([added("custom"), added("wait_20261101")]).unmetered).toEqual([]);
+  });
+
+  test("has no bound with the provider's own subagents, or in pro mode", () => {
+    expect(ofInput("Go.", { multi_agent: { enabled: true } }).unmetered).toHaveLength(1);
+    expect(ofInput("Go.", { reasoning: { mode: "pro" } }).unmetered).toHaveLength(1);
+    const plain = { multi_agent: { enabled: false }, reasoning: { mode: "standard" } };
+    expect(ofInput("Go.", plain).unmetered).toEqual([]);
+  });
+
   test("is positive for any JSON at all", () => {
     const names = fc.constantFrom(
       "messages",
@@ -208,4 +231,14 @@ test("a compaction's tokens are added to the totals that leave them out", () => 
     usage: { input_tokens: 20, output_tokens: 2, iterations },
   });
   expect(billable).toMatchObject({ input: 1020, output: 102 });
+});
+
+test.each(["compaction", "message"])("a %s pass is a long prompt only by itself", async (type) => {
+  // Twice 150,000 tokens at $3 a million, where 300,000 at once would be at $6.
+  const pass = { type: "message", input_tokens: 150_000, output_tokens: 0 };
+  const input_tokens = type === "message" ? 300_000 : 150_000;
+  const usage = { input_tokens, output_tokens: 0, iterations: [{ ...pass, type }, pass] };
+  const { billable } = messagesApi.readWhole({ usage });
+  const tariff = await loadTariff("anthropic", "claude-sonnet-4-5", {});
+  expect([billable.input, tariff.cost(billable)]).toEqual([300_000, 900_000]);
 });

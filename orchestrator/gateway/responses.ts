@@ -53,6 +53,9 @@ function inspect(body: Fields, bytes: number): Inspection {
     unmetered: [
       ...hosted.filter((type) => !webTool.test(type)),
       ...(body.background ? ["background"] : []),
+      // Both run the model as often as they see fit, so no limit in the request bounds them.
+      ...(fieldsOf(body.multi_agent).enabled ? ["multi_agent"] : []),
+      ...(fieldsOf(body.reasoning).mode === "pro" ? ["pro mode"] : []),
     ],
   };
 }

@@ -2,6 +2,7 @@ import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http"
 import https from "node:https";
 import { urlToHttpOptions } from "node:url";
 import { messageOf } from "../errors.ts";
+import { agentFor } from "../proxy.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export interface ModelRequest {
@@ -33,10 +34,7 @@ export class Upstream {
   // A server that closes an idle connection just as it is reused leaves a call of unknown cost,
   // so idle ones are dropped well before any server would.
   private readonly options = { keepAlive: true, timeout: 4_000 };
-  private readonly agents = {
-    plain: new http.Agent(this.options),
-    secure: new https.Agent(this.options),
-  };
+  private readonly agents = new Map<string, http.Agent>();
 
   /** Follows no redirect, so the key goes only to its endpoint. */
   send(endpoint: Endpoint, request: ModelRequest, signal: AbortSignal): Promise<IncomingMessage> {
@@ -47,7 +45,7 @@ export class Upstream {
         ...urlToHttpOptions(baseUrl),
         path: baseUrl.pathname.replace(/\/$/, "") + request.path,
         method: "POST",
-        agent: secure ? this.agents.secure : this.agents.plain,
+        agent: this.agentAt(baseUrl),
         headers: {
           ...Object.fromEntries(
             Object.entries(request.headers).filter(([name]) => passedOn.test(name)),
@@ -80,7 +78,14 @@ export class Upstream {
   }
 
   close(): void {
-    this.agents.plain.destroy();
-    this.agents.secure.destroy();
+    for (const agent of this.agents.values()) agent.destroy();
+  }
+
+  private agentAt(baseUrl: URL): http.Agent {
+    // Each rehearsal has a port of its own, and plain HTTP needs only one agent for them all.
+    const name = baseUrl.protocol === "https:" ? baseUrl.origin : "plain";
+    const agent = this.agents.get(name) ?? agentFor(baseUrl, this.options);
+    this.agents.set(name, agent);
+    return agent;
   }
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { Worker } from "bullmq";
 import { afterAll, describe, expect, test } from "vitest";
 import { privateRedis, redisEnv } from "../../tests/support/services.ts";
 import { memoryBoard } from "./memory-board.ts";
@@ -43,7 +44,7 @@ describe.each([
   });
 });
 
-test("a lease is lost when Redis is wiped, and a Redis that evicts keys is refused", async () => {
+test("a lease is lost when Redis is wiped, and a replica or a Redis that evicts keys is refused", async () => {
   const url = (await privateRedis()).env.SWEEPYARD_REDIS_URL;
   const board = await redisBoard(url, "store", 2_000);
   await board.lane("lane").add(tasks(0));
@@ -53,5 +54,34 @@ test("a lease is lost when Redis is wiped, and a Redis that evicts keys is refus
 
   await board.redis.config("SET", "maxmemory-policy", "allkeys-lru");
   await expect(redisBoard(url, "store")).rejects.toThrow("noeviction");
+
+  // After a failover its old connection is dropped, so that the address is looked up again.
+  await board.redis.replicaof("127.0.0.1", "0");
+  await expect(redisBoard(url, "store")).rejects.toThrow("replica");
+  const dropped = new Promise((resolve) => board.redis.once("close", resolve));
+  await expect(board.notes.set("topic", "name", "1")).rejects.toThrow("READONLY");
+  await dropped;
   await board.close();
+});
+
+test("a task outlives more dead workers than BullMQ's limit on stalls", async () => {
+  const store = randomUUID();
+  const board = await redisBoard(redisEnv().SWEEPYARD_REDIS_URL, store, 200);
+  const lane = board.lane("lane");
+  await lane.add(tasks(0));
+  const { connection, prefix } = board.bull;
+  const dying = new Worker("lane", null, { connection, prefix, lockDuration: 1 });
+  for (let deaths = 0; deaths < 3; deaths++) {
+    expect(await dying.getNextJob(randomUUID(), { block: false })).toBeDefined();
+    await expect.poll(() => lane.counts()).toEqual({ waiting: 1, active: 0 });
+  }
+  await dying.close(true);
+  await board.close();
+  const calm = await redisBoard(redisEnv().SWEEPYARD_REDIS_URL, store);
+  const lease = await calm.lane("lane").take();
+  expect(lease.redelivered).toBe(true);
+  await lease.done();
+  expect(await calm.lane("lane").counts()).toEqual({ waiting: 0, active: 0 });
+  await calm.lane("lane").clear();
+  await calm.close();
 });

@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { sha256 } from "../store/hash.ts";
 import type { Board, Lane } from "./board.ts";
 import { BullLane, type BullSettings } from "./bull-lane.ts";
-import { connectRedis, redisAddress, refuseEviction } from "./redis.ts";
+import { connectRedis, redisAddress, refuseUnfitRedis } from "./redis.ts";
 import { redisNotes } from "./redis-notes.ts";
 
 export interface RedisBoard extends Board {
@@ -17,7 +17,7 @@ export async function redisBoard(
   lockMs = 30_000,
 ): Promise<RedisBoard> {
   const redis = await connectRedis(url);
-  await refuseEviction(redis).catch((error) => {
+  await refuseUnfitRedis(redis).catch((error) => {
     redis.disconnect();
     throw error;
   });

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { Redis } from "ioredis";
 import pTimeout from "p-timeout";
 import { InputError, messageOf, ServiceError } from "../errors.ts";
@@ -13,10 +14,19 @@ export function redisAddress(url: string): string {
   return `${parsed.hostname}:${parsed.port || 6379}/${parsed.pathname.slice(1) || 0}`;
 }
 
+function serverName(hostname: string): string | undefined {
+  return isIP(hostname) || hostname.startsWith("[") ? undefined : hostname;
+}
+
 /** Fails at once if Redis is not there. Afterwards it reconnects, and no call waits for long. */
 export async function connectRedis(url: string): Promise<Redis> {
   const address = redisAddress(url);
-  const redis = new Redis(url, {
+  const { href, protocol, hostname } = new URL(url);
+  const redis = new Redis(href, {
+    // Node sends no server name unless it is told to, and hosted services route by it.
+    ...(protocol === "rediss:" && { tls: { servername: serverName(hostname) } }),
+    // After a failover, a connection may be left open to what is now a replica.
+    reconnectOnError: ({ message }) => message.includes("READONLY"),
     lazyConnect: true,
     connectTimeout: deadlineMs,
     commandTimeout: deadlineMs,
@@ -53,10 +63,17 @@ export async function redisCall<Result>(call: Promise<Result>): Promise<Result> 
   }
 }
 
-/** Under any other policy Redis may drop a budget's counter or a job to free memory. */
-export async function refuseEviction(redis: Redis): Promise<void> {
-  const memory = await redisCall(redis.info("memory"));
-  const policy = /^maxmemory_policy:(\S+)/m.exec(memory)?.[1] ?? "noeviction";
+export async function refuseUnfitRedis(redis: Redis): Promise<void> {
+  const info = await redisCall(redis.info());
+  // One script changes a sweep's counter and its pool's, which a cluster would keep apart.
+  if (/^cluster_enabled:1/m.test(info)) {
+    throw new InputError("Redis is in cluster mode. Use a server that has it turned off.");
+  }
+  if (/^role:(slave|replica)/m.test(info)) {
+    throw new ServiceError("Redis is a replica. Give the address of its primary.");
+  }
+  // Under any other policy Redis may drop a budget's counter or a job to free memory.
+  const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? "noeviction";
   if (policy !== "noeviction") {
     throw new InputError(`Redis evicts keys (${policy}). Set its maxmemory-policy to noeviction.`);
   }

@@ -1,6 +1,10 @@
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
 import pRetry from "p-retry";
 import { InputError, messageOf } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
+import { agentFor } from "../proxy.ts";
 import { DamagedRecord } from "../store/records.ts";
 import type { State } from "../sweep/state.ts";
 import { statusOf } from "../sweep/status.ts";
@@ -8,26 +12,30 @@ import { progressLine } from "../sweep/status-text.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { readSchedule } from "./schedule.ts";
 
+const deadlineMs = 10_000;
+
 /** Posts a scheduled sweep's summary. A receiver that is down never holds the sweep up. */
 export async function notify(yard: Yard, plan: Plan, { launch }: State): Promise<void> {
   const webhook = launch.schedule && (await readSchedule(yard.store, launch.schedule))?.webhook;
   if (!webhook) return;
   const body = JSON.stringify({ schedule: launch.schedule, ...(await summaryOf(yard, plan)) });
-  const send = async (): Promise<void> => {
-    const response = await fetch(webhook, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body,
-      redirect: "manual",
-      signal: AbortSignal.timeout(10_000),
-    });
-    await response.body?.cancel();
-    if (!response.ok) throw new Error(`It answered ${response.status}.`);
-  };
   // The address may hold a secret, so it is never logged.
-  await pRetry(send, { retries: 4 }).catch((error) =>
+  await pRetry(() => post(new URL(webhook), body), { retries: 4 }).catch((error) =>
     yard.log.error({ sweep: plan.id }, `The webhook failed: ${messageOf(error.cause ?? error)}`),
   );
+}
+
+/** Not with `fetch`, which takes no proxy on Node 20. */
+async function post(url: URL, body: string): Promise<void> {
+  const request = (url.protocol === "https:" ? https : http).request(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", "user-agent": "sweepyard" },
+    agent: agentFor(url, { timeout: deadlineMs }),
+    signal: AbortSignal.timeout(deadlineMs),
+  });
+  const [{ statusCode }] = await once(request.end(body), "response");
+  request.on("error", () => {}).destroy();
+  if (statusCode >= 300) throw new Error(`It answered ${statusCode}.`);
 }
 
 async function summaryOf(yard: Yard, plan: Plan): Promise<object> {

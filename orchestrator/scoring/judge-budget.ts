@@ -12,6 +12,7 @@ export async function openJudgeBudget(
   options: BudgetOptions & { force?: boolean },
 ): Promise<void> {
   if (!options.force) await refuseSecondRun(yard, plan);
+  await yard.gateway.claim(plan, { fleet: yard.board.fleet, force: options.force });
   const state = await readState(yard.store, plan.id);
   const budget = budgetWith(state?.launch.budget ?? plan.budget, options);
   // Part of the sweep may have been paid for without this Redis.

@@ -5,7 +5,7 @@ import type { Provider } from "../../runner-image/protocol/request.ts";
 import { messageOf } from "../errors.ts";
 import { endpointFor } from "../gateway/endpoint.ts";
 import { defaultImageName } from "../image/name.ts";
-import { connectRedis, redisAddress, redisCall, refuseEviction } from "../queue/redis.ts";
+import { connectRedis, redisAddress, redisCall, refuseUnfitRedis } from "../queue/redis.ts";
 import { Engine } from "../sandbox/engine.ts";
 import { sweepsPrefix } from "../store/layout.ts";
 import { withStore } from "../store/store.ts";
@@ -79,7 +79,7 @@ async function examineRedis(url?: string): Promise<Result> {
   if (!url) return ok("None is set, so sweeps run in one process.");
   const redis = await connectRedis(url);
   try {
-    await refuseEviction(redis);
+    await refuseUnfitRedis(redis);
     if (/^aof_enabled:1/m.test(await redisCall(redis.info("persistence")))) {
       return ok(`${redisAddress(url)}, persistent and with no eviction`);
     }

@@ -1,20 +1,26 @@
+import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import {
   GetObjectCommand,
   HeadObjectCommand,
+  ListObjectsV2Command,
   type ListObjectsV2CommandOutput,
   PutObjectCommand,
-  paginateListObjectsV2,
   S3Client,
   S3ServiceException,
 } from "@aws-sdk/client-s3";
-import pRetry from "p-retry";
+import pRetry, { AbortError } from "p-retry";
 import { InputError, messageOf, ServiceError } from "../errors.ts";
+import { agentFor } from "../proxy.ts";
+import { adviceOn, isThrottled, mayPass, statusOf } from "./s3-faults.ts";
 import type { Content, Store } from "./store.ts";
 
+const socketTimeout = 30_000;
 const largestBufferedFile = 8 * 1024 * 1024;
+/** What one PutObject takes on AWS and R2. */
+const largestObject = 5 * 1024 ** 3;
 
 export class S3Store implements Store {
   readonly location: string;
@@ -32,17 +38,32 @@ export class S3Store implements Store {
     // The lock file pins a release that runs on Node 20, so its notice of later ones is noise.
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
     const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION } = process.env;
-    const ownServer = Boolean(AWS_ENDPOINT_URL_S3 || AWS_ENDPOINT_URL);
+    const ownServer = AWS_ENDPOINT_URL_S3 || AWS_ENDPOINT_URL;
+    const region = AWS_REGION || AWS_DEFAULT_REGION || (ownServer ? "us-east-1" : undefined);
+    const server = ownServer || `https://${bucket}.s3.${region ?? "us-east-1"}.amazonaws.com`;
+    if (!URL.canParse(server)) {
+      throw new InputError(`The store's address, ${server}, is no URL. Check AWS_ENDPOINT_URL.`);
+    }
+    // A request that waits for a socket fails as if it could not connect, and the SDK allows 50.
+    const agent = agentFor(new URL(server), {
+      keepAlive: true,
+      maxSockets: 256,
+      timeout: socketTimeout,
+    });
     this.client = new S3Client({
-      region: AWS_REGION || AWS_DEFAULT_REGION || (ownServer ? "us-east-1" : undefined),
-      forcePathStyle: ownServer,
+      region,
+      forcePathStyle: Boolean(ownServer),
       // Several compatible servers reject the checksums that the SDK adds by default.
       requestChecksumCalculation: "WHEN_REQUIRED",
       responseChecksumValidation: "WHEN_REQUIRED",
       // The SDK cannot retry a streamed body or a broken download, so `call` does all retrying.
       maxAttempts: 1,
       cacheMiddleware: true,
-      requestHandler: { connectionTimeout: 5_000, socketTimeout: 30_000 },
+      requestHandler: {
+        connectionTimeout: 5_000,
+        socketTimeout,
+        [server.startsWith("http:") ? "httpAgent" : "httpsAgent"]: agent,
+      },
     });
   }
 
@@ -53,7 +74,7 @@ export class S3Store implements Store {
   }
 
   create(key: string, content: string | Buffer): Promise<boolean> {
-    const command = new PutObjectCommand({ ...this.at(key), Body: content, IfNoneMatch: "*" });
+    const command = new PutObjectCommand({ ...this.at(key), ...whole(content), IfNoneMatch: "*" });
     return this.call(key, async (tries) => {
       try {
         await this.client.send(command);
@@ -89,7 +110,10 @@ export class S3Store implements Store {
 
   list(prefix: string): Promise<string[]> {
     return this.pages(prefix, undefined, (page) =>
-      (page.Contents ?? []).map(({ Key = "" }) => Key.slice(this.prefix.length)),
+      (page.Contents ?? [])
+        .map(({ Key = "" }) => Key.slice(this.prefix.length))
+        // The console, and tools that copy a folder, leave an empty object for each folder.
+        .filter((key) => key && !key.endsWith("/")),
     );
   }
 
@@ -118,19 +142,22 @@ export class S3Store implements Store {
     }
   }
 
-  private pages(
+  private async pages(
     prefix: string,
     Delimiter: string | undefined,
     namesIn: (page: ListObjectsV2CommandOutput) => string[],
   ): Promise<string[]> {
-    return this.call(prefix, async () => {
-      const query = { Bucket: this.bucket, Prefix: this.prefix + prefix, Delimiter };
-      const names: string[] = [];
-      for await (const page of paginateListObjectsV2({ client: this.client }, query)) {
-        names.push(...namesIn(page));
-      }
-      return names.sort();
-    });
+    const query = { Bucket: this.bucket, Prefix: this.prefix + prefix, Delimiter };
+    const names: string[] = [];
+    let ContinuationToken: string | undefined;
+    // Not with the SDK's paginator, where one page that fails would start a long listing again.
+    do {
+      const command = new ListObjectsV2Command({ ...query, ContinuationToken });
+      const page = await this.call(prefix, () => this.client.send(command));
+      names.push(...namesIn(page));
+      ContinuationToken = page.NextContinuationToken;
+    } while (ContinuationToken);
+    return names.sort();
   }
 
   private async call<Result>(
@@ -139,38 +166,43 @@ export class S3Store implements Store {
   ): Promise<Result> {
     try {
       return await pRetry(send, {
-        retries: 3,
+        retries: 6,
         minTimeout: 100,
+        maxTimeout: 10_000,
         factor: 3,
         randomize: true,
-        shouldRetry: ({ error }) => mayPass(error),
+        shouldRetry: ({ error, attemptNumber }) =>
+          isThrottled(error) || (attemptNumber <= 3 && mayPass(error)),
       });
     } catch (cause) {
-      const advice = "Check the bucket and the AWS_* variables, or run `sweepyard doctor`.";
       throw new ServiceError(
-        `The store ${this.location} failed on ${key}: ${messageOf(cause)}. ${advice}`,
+        `The store ${this.location} failed on ${key}: ${messageOf(cause)}. ${adviceOn(cause)}`,
         { cause },
       );
     }
   }
 }
 
-async function bodyOf(
-  content: Content,
-): Promise<{ Body: string | Buffer | Readable; ContentLength?: number }> {
-  if (typeof content === "string" || !("file" in content)) return { Body: content };
+interface Upload {
+  Body: Buffer | Readable;
+  /** Every server checks this one, and a bucket with Object Lock takes no write without a sum. */
+  ContentMD5: string;
+  ContentLength?: number;
+}
+
+function whole(content: string | Buffer): Upload {
+  // The SDK takes an empty string for a stream, and prints a warning.
+  const Body = typeof content === "string" ? Buffer.from(content) : content;
+  return { Body, ContentMD5: createHash("md5").update(Body).digest("base64") };
+}
+
+async function bodyOf(content: Content): Promise<Upload> {
+  if (typeof content === "string" || !("file" in content)) return whole(content);
   const { size } = await stat(content.file);
-  if (size <= largestBufferedFile) return { Body: await readFile(content.file) };
-  return { Body: createReadStream(content.file), ContentLength: size };
-}
-
-function statusOf(error: unknown): number | undefined {
-  return error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
-}
-
-/** 409 is what S3 answers while another conditional write to the key is under way. */
-function mayPass(error: Error): boolean {
-  if (error.name === "CredentialsProviderError") return false;
-  const status = statusOf(error);
-  return status === undefined || status >= 500 || [408, 409, 429].includes(status);
+  if (size <= largestBufferedFile) return whole(await readFile(content.file));
+  if (size > largestObject) throw new AbortError("it is over 5 GiB, the most that one write takes");
+  const sum = createHash("md5");
+  for await (const chunk of createReadStream(content.file)) sum.update(chunk);
+  const Body = createReadStream(content.file);
+  return { Body, ContentLength: size, ContentMD5: sum.digest("base64") };
 }

@@ -13,6 +13,7 @@ import { loadSuite } from "../suite/load.ts";
 import type { Budget, Suite } from "../suite/suite.ts";
 import { type Conducting, conduct } from "./conduct.ts";
 import { createSweep, refuseSecondRun } from "./control.ts";
+import { providersOf } from "./postings.ts";
 import { readPlan } from "./read.ts";
 import { takeOver } from "./reuse.ts";
 import { readState } from "./state.ts";
@@ -107,6 +108,7 @@ export async function runSweep(path: string, options: RunOptions = {}): Promise<
             : `Choose another --id, or: sweepyard resume ${id}`;
           throw new InputError(`There is a sweep ${id} already. ${advice}`);
         }
+        await claimIfPaid(yard, plan);
         if (reusable) await takeOver(yard.store, plan, reusable);
       };
       return see(yard, plan, options, { budget, score: options.score ?? true }, before);
@@ -124,9 +126,14 @@ export function resumeSweep(id: string, options: ResumeOptions = {}): Promise<Sw
     const budget = budgetWith(last?.budget ?? plan.budget, options);
     await checkBudget(plan, budget, plan);
     if (!options.force) await refuseSecondRun(yard, plan);
+    await claimIfPaid(yard, plan, options.force);
     const { score = true, anyImage } = options;
     return see(yard, plan, options, { budget, score, anyImage, schedule: last?.schedule });
   });
+}
+
+async function claimIfPaid({ gateway, board }: Yard, plan: Plan, force?: boolean): Promise<void> {
+  if (providersOf(plan).length > 0) await gateway.claim(plan, { fleet: board.fleet, force });
 }
 
 function inYard<Result>(

@@ -69,7 +69,7 @@ test("a reused session brings its verdicts", async () => {
 test("a judge of scripted sessions spends only when asked, within the budget, and once", async () => {
   const text = JSON.stringify({ reason: "Curt.", verdict: "fail" });
   const held = latch();
-  const { requests, baseUrl, close } = await mockProvider(() => held.opened.then(() => ({ text })));
+  const { requests, baseUrl, close } = await mockProvider(() => ({ text, hold: held.opened }));
   onTestFinished(close);
   const paths = () => requests.map(({ path }) => path);
   const judge = { type: "judge", criteria: "Kind.", votes: 2 };

@@ -13,6 +13,8 @@ import type { Run } from "./sandbox.ts";
 /** On every container of ours, so that `reap` never sees anyone else's. */
 const ownLabel = "sweepyard.sandbox";
 
+const exitDeadlineMs = 1000;
+
 const mebibyte = 1024 * 1024;
 
 export async function openDockerLauncher(name = defaultImageName()): Promise<Launcher> {
@@ -65,7 +67,10 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
           : "Docker has lost the container.";
         return { outOfMemory: state?.OOMKilled === true, detail: `${fate} ${stderr.text}`.trim() };
       };
-      return { stdio, image, postMortem, remove };
+      // The supervisor exits once its input ends. Killing it would cost the engine a process.
+      const exit = (abortSignal: AbortSignal) => container.wait({ abortSignal });
+      const end = () => engine.call("await a container", exit, exitDeadlineMs).then(remove, remove);
+      return { stdio, image, postMortem, remove: end };
     } catch (error) {
       if (own) caseImages.forget();
       await remove();
@@ -119,9 +124,8 @@ function containerOptions(
       "--disable-sigusr1",
       // The supervisor never uses TLS, but loading `http2` would parse Node's root certificates.
       "--use-openssl-ca",
-      `--snapshot-blob=${runnerPrefix}/node.blob`,
+      `--snapshot-blob=${runnerPrefix}/supervisor.blob`,
     ],
-    Cmd: [`${runnerPrefix}/runner/supervisor.cjs`],
     User: "0:0",
     Labels: { ...labels, [ownLabel]: "1" },
     Healthcheck: { Test: ["NONE"] },

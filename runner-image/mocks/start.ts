@@ -1,5 +1,5 @@
 import { fork } from "node:child_process";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { MockCall, Mocks } from "../protocol/mocks.ts";
 
 export interface MockSettings {
@@ -25,7 +25,7 @@ export async function startMocks(mocks: Mocks, settings: MockSettings): Promise<
   );
   if (servers.length === 0) return { urls: {}, stop() {} };
 
-  const entry = settings.entry ?? join(dirname(process.argv[1] ?? ""), "mocks.cjs");
+  const entry = settings.entry ?? join(__dirname, "mocks.cjs");
   const child = fork(entry, { stdio: ["ignore", "ignore", "ignore", "ipc"], execArgv: [] });
   const port = await new Promise<number>((resolve, reject) => {
     child.on("error", reject);

@@ -7,7 +7,6 @@ export type RefUpdate = Extract<RemoteEvent, { type: "ref-update" }>;
 export type RefMove = Pick<RefUpdate, "ref" | "from" | "to">;
 
 const gitEnv = {
-  PATH: process.env.PATH,
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "agent",
   GIT_AUTHOR_EMAIL: "agent@users.noreply.github.com",
@@ -81,7 +80,7 @@ export class Origin {
   }
 
   spawn(args: string[]): ChildProcessWithoutNullStreams {
-    return spawn("git", args, { env: { ...gitEnv, GIT_DIR: this.folder } });
+    return spawn("git", args, { env: this.env() });
   }
 
   /** The commit that a branch, a tag or a hash names. */
@@ -133,7 +132,7 @@ export class Origin {
 
   run(args: string[], input?: string) {
     const result = spawnSync("git", args, {
-      env: { ...gitEnv, GIT_DIR: this.folder },
+      env: this.env(),
       input,
       encoding: "utf8",
       maxBuffer: 32 * 1024 * 1024,
@@ -141,5 +140,9 @@ export class Origin {
     });
     if (result.error) throw result.error;
     return result;
+  }
+
+  private env(): NodeJS.ProcessEnv {
+    return { ...gitEnv, PATH: process.env.PATH, GIT_DIR: this.folder };
   }
 }

@@ -23,7 +23,7 @@ export interface Bridge {
 
 /** A loopback server that passes model and proxy requests to the worker. */
 export async function startBridge(room: Room, admitModelRequest: () => boolean): Promise<Bridge> {
-  const http = await import("node:http");
+  const http = process.getBuiltinModule("node:http");
   const { channel } = room;
   const secretPath = `/${crypto.randomUUID()}`;
 

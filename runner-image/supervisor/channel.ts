@@ -1,10 +1,5 @@
 import { once } from "node:events";
-import {
-  type ClientHttp2Session,
-  type ClientHttp2Stream,
-  connect,
-  type OutgoingHttpHeaders,
-} from "node:http2";
+import type { ClientHttp2Session, ClientHttp2Stream, OutgoingHttpHeaders } from "node:http2";
 import { type Job, type Order, routes } from "../protocol/channel.ts";
 import { lineReader } from "../protocol/lines.ts";
 import { evidenceLimits } from "../protocol/members.ts";
@@ -34,7 +29,7 @@ export class Channel {
 
   constructor(onClose: () => void) {
     const stdio = wire(process.stdin, process.stdout).on("close", onClose);
-    this.session = connect("http://worker", {
+    this.session = process.getBuiltinModule("node:http2").connect("http://worker", {
       createConnection: () => stdio,
       settings: { initialWindowSize: windowBytes },
       maxSessionMemory: 256,

@@ -6,7 +6,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Remote, startRemote } from "../origin/remote.ts";
 import { agentUser, defaultWorkspace, routes, runnerPrefix } from "../protocol/channel.ts";
 import type { EventBody } from "../protocol/events.ts";
@@ -47,7 +47,7 @@ export class Room {
   /** The agent can read this folder, and cannot write to it. */
   readonly sharedDir: string;
   readonly privateDir: string;
-  readonly runnerDir = dirname(process.argv[1] ?? "");
+  readonly runnerDir = __dirname;
   readonly processes: Processes;
   readonly env: NodeJS.ProcessEnv;
   /** The first reason to stop. */

@@ -38,7 +38,7 @@ export async function sendState(
   });
   const changes = tracker.changes(final);
   const removed = [...fixture.keys()].filter((path) => !final.has(path));
-  const patch = await patchOf(changes, tracker, final);
+  const patch = patchOf(changes, tracker, final);
   if (patch.cut) cut.add(evidenceMembers.diff);
 
   const transcriptDir = transcripts && join(room.home.path, transcripts);

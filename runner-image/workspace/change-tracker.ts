@@ -37,7 +37,7 @@ export class ChangeTracker {
 
   static async start(root: string, privateDir: string): Promise<ChangeTracker> {
     const first = snapshot(root, { skip: inGit });
-    const tracker = new ChangeTracker(root, await readIgnoreRules(root, first));
+    const tracker = new ChangeTracker(root, readIgnoreRules(root, first));
     const archive = openSync(join(privateDir, "originals"), "w+");
     let end = 0;
     let newest = 0;

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import ignore from "ignore";
 import { readStart, type Snapshot } from "./snapshot.ts";
 
 export type IsIgnored = (path: string, isFolder: boolean) => boolean;
@@ -7,11 +8,10 @@ export type IsIgnored = (path: string, isFolder: boolean) => boolean;
  * The `.gitignore` files as the agent first saw them, so that it cannot hide a change by adding a
  * rule. As in git, a tracked file is never ignored.
  */
-export async function readIgnoreRules(root: string, first: Snapshot): Promise<IsIgnored> {
+export function readIgnoreRules(root: string, first: Snapshot): IsIgnored {
   const files = [...first.keys()].filter((path) => /(^|\/)\.gitignore$/.test(path));
   if (files.length === 0) return () => false;
 
-  const { default: ignore } = await import("ignore");
   const rulesByFolder = new Map(
     files.map((file) => {
       const text = readStart(join(root, file), 1024 * 1024)?.toString() ?? "";

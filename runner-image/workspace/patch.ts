@@ -3,16 +3,17 @@ import type { Stats } from "node:fs";
 import { evidenceLimits } from "../protocol/members.ts";
 import type { Change } from "../protocol/outcome.ts";
 import type { ChangeTracker, Original } from "./change-tracker.ts";
+import { lineDiff } from "./line-diff.ts";
 import { chunksOf, type Snapshot } from "./snapshot.ts";
 
 const maxFileBytes = 2 * 1024 * 1024;
 
 /** The changes that the repository does not ignore, in git's format. */
-export async function patchOf(
+export function patchOf(
   changes: Change[],
   tracker: ChangeTracker,
   final: Snapshot,
-): Promise<{ text: string; cut: boolean }> {
+): { text: string; cut: boolean } {
   const patch = { text: "", cut: false };
   for (const { path, change, ignored } of changes) {
     if (ignored) continue;
@@ -29,7 +30,6 @@ export async function patchOf(
       text += `Binary files ${from} and ${to} differ\n`;
       patch.cut ||= [before, after].some(isLongText);
     } else if (oldText !== newText) {
-      const { lineDiff } = await import("./line-diff.ts");
       text += `--- ${from}\n+++ ${to}\n${lineDiff(oldText, newText)}`;
     }
     if (patch.text.length + text.length > evidenceLimits.diff) return { ...patch, cut: true };

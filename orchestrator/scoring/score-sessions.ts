@@ -20,7 +20,7 @@ import type { DefinedCheck } from "./grading.ts";
 import { readEvidence, UnreadableEvidence } from "./read-evidence.ts";
 import { isMoot, sessionOf } from "./rules.ts";
 import type { StoredVerdict } from "./stored-verdicts.ts";
-import { findWork, type Work } from "./work.ts";
+import { type Work, workFinder } from "./work.ts";
 
 export interface ScoringRun {
   store: Store;
@@ -51,19 +51,11 @@ const verdictsInBatch = 2000;
 const longestUnsavedMs = 20_000;
 const bytesInFlight = 64 * 1024 * 1024;
 
-/** Those of the receipts that `scoreSessions` has work to do on. */
-export async function unscoredReceipts(
-  store: Store,
-  plan: Plan,
-  receipts: readonly Receipt[],
-): Promise<Receipt[]> {
-  return (await findWork(store, plan, receipts)).work.map(({ receipt }) => receipt);
-}
-
 /** Grades what has no stored verdict. On the signal, it saves what it has and returns. */
 export async function scoreSessions(run: ScoringRun): Promise<Scored> {
   const { store, plan, signal, persist = (write) => write() } = run;
-  const { work, stored } = await findWork(store, plan, run.receipts);
+  const { workOn, stored } = await workFinder(store, plan);
+  const work = run.receipts.flatMap(workOn);
   const context = limitedContext(run);
   const reasons = new Set<string>();
   const unsaved: StoredVerdict[] = [];

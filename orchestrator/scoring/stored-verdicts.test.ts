@@ -35,3 +35,16 @@ test("a worker fetches each batch once, and never its own", async () => {
   expect((await storedVerdicts(store, "s")).find("f", "d").grade.reason).toBe("theirs");
   expect(get).toHaveBeenCalledTimes(1);
 });
+
+test("an outline drops a settled grade's reason, and keeps a judge's paid answers", async () => {
+  const store = new FolderStore(tempFolder());
+  const unsettled = { evidence: "f", retry: true, answers: [{ question: "q", answer: "a" }] };
+  await new StoredVerdicts(store, "s").write([
+    verdict("settled", { idle: true }),
+    verdict("outage", unsettled),
+  ]);
+  const outline = await storedVerdicts(store, "s", "outline");
+  expect(outline.find("e", "d")).toMatchObject({ grade: { reason: "" }, idle: true });
+  expect(outline.find("f", "d")).toMatchObject({ answers: unsettled.answers });
+  expect((await storedVerdicts(store, "s")).find("e", "d").grade.reason).toBe("settled");
+});

@@ -33,18 +33,31 @@ export function hashInBatchKey(key: string): string | undefined {
   return /\.([0-9a-f]{64})\.jsonl$/.exec(key)?.[1];
 }
 
+/** A check's verdict on one session, and the key of the batch that it stands in. */
+export type HeldVerdict = Pick<
+  StoredVerdict,
+  "version" | "grade" | "idle" | "retry" | "answers"
+> & {
+  batch: string;
+};
+
+/** `outline` drops all of a settled grade but its verdict, which is enough to tell what is left. */
+export type Detail = "whole" | "outline";
+
 /** A sweep's stored verdicts. Batches never change, so each is fetched once. */
 export class StoredVerdicts {
   private readonly batches = new Set<string>();
-  private readonly verdicts = new Map<string, { verdict: StoredVerdict; batch: string }>();
+  /** By definition, and then by evidence. */
+  private readonly verdicts = new Map<string, Map<string, HeldVerdict>>();
 
   constructor(
     private readonly store: Store,
     private readonly sweep: string,
+    private readonly detail: Detail = "whole",
   ) {}
 
-  find(evidence: string, definition: string): StoredVerdict | undefined {
-    return this.verdicts.get(evidence + definition)?.verdict;
+  find(evidence: string, definition: string): HeldVerdict | undefined {
+    return this.verdicts.get(definition)?.get(evidence);
   }
 
   async refresh(): Promise<this> {
@@ -65,31 +78,54 @@ export class StoredVerdicts {
     this.take(key, verdicts);
   }
 
-  /** A later version wins, then a settled grade, then the earlier batch: all readers agree. */
   private take(batch: string, verdicts: readonly StoredVerdict[]): void {
     this.batches.add(batch);
-    for (const verdict of verdicts) {
-      const key = verdict.evidence + verdict.definition;
-      const held = this.verdicts.get(key);
-      const lead = held
-        ? verdict.version - held.verdict.version ||
-          Number(!verdict.retry) - Number(!held.verdict.retry) ||
-          // Of two failed tries, the later has the reason that still holds.
-          Number(verdict.retry ? batch > held.batch : batch < held.batch)
-        : 1;
-      if (lead > 0) this.verdicts.set(key, { verdict, batch });
+    const outlines = new Map<string, HeldVerdict>();
+    const outlineOf = ({ version, grade: { verdict }, idle }: HeldVerdict): HeldVerdict => {
+      const name = `${version} ${verdict} ${idle}`;
+      const outline = outlines.get(name) ?? {
+        version,
+        grade: { verdict, reason: "" },
+        idle,
+        batch,
+      };
+      outlines.set(name, outline);
+      return outline;
+    };
+    for (const { evidence, definition, version, grade, idle, retry, answers } of verdicts) {
+      const verdict = { version, grade, idle, retry, answers, batch };
+      const byEvidence = this.verdicts.get(definition) ?? new Map<string, HeldVerdict>();
+      this.verdicts.set(definition, byEvidence);
+      const held = byEvidence.get(evidence);
+      if (held && leadOf(verdict, held) <= 0) continue;
+      byEvidence.set(evidence, this.detail === "whole" || retry ? verdict : outlineOf(verdict));
     }
   }
 }
 
+/** A later version wins, then a settled grade, then the earlier batch: all readers agree. */
+function leadOf(verdict: HeldVerdict, held: HeldVerdict): number {
+  return (
+    verdict.version - held.version ||
+    Number(!verdict.retry) - Number(!held.retry) ||
+    // Of two failed tries, the later has the reason that still holds.
+    Number(verdict.retry ? verdict.batch > held.batch : verdict.batch < held.batch)
+  );
+}
+
 const mostSweepsHeld = 8;
-const held = new WeakMap<Store, Map<string, StoredVerdicts>>();
+const opened = new WeakMap<Store, Map<string, StoredVerdicts>>();
 
 /** Up to date with the store. A worker that asks again fetches only the new batches. */
-export function storedVerdicts(store: Store, sweep: string): Promise<StoredVerdicts> {
-  const sweeps = held.get(store) ?? new Map<string, StoredVerdicts>();
-  const verdicts = sweeps.get(sweep) ?? new StoredVerdicts(store, sweep);
-  sweeps.delete(sweep);
-  held.set(store, new Map([...sweeps, [sweep, verdicts] as const].slice(-mostSweepsHeld)));
+export function storedVerdicts(
+  store: Store,
+  sweep: string,
+  detail: Detail = "whole",
+): Promise<StoredVerdicts> {
+  const name = `${sweep} ${detail}`;
+  const sweeps = opened.get(store) ?? new Map<string, StoredVerdicts>();
+  const verdicts = sweeps.get(name) ?? new StoredVerdicts(store, sweep, detail);
+  sweeps.delete(name);
+  opened.set(store, new Map([...sweeps, [name, verdicts] as const].slice(-mostSweepsHeld)));
   return verdicts.refresh();
 }

@@ -4,7 +4,7 @@ import type { Store } from "../store/store.ts";
 import type { Receipt } from "../sweep/receipt.ts";
 import { gradedCases, readGrading } from "./grading.ts";
 import { applyRules, type CheckVerdict, sessionOf } from "./rules.ts";
-import { storedVerdicts } from "./stored-verdicts.ts";
+import { type Detail, storedVerdicts } from "./stored-verdicts.ts";
 
 // Reports start from here, so nothing that this file imports may load a check type.
 
@@ -17,10 +17,11 @@ export async function readVerdicts(
   store: Store,
   plan: Plan,
   receipts: readonly Receipt[],
+  detail?: Detail,
 ): Promise<Map<string, CheckVerdict[]>> {
   const [grading, stored] = await Promise.all([
     readGrading(store, plan),
-    storedVerdicts(store, plan.id),
+    storedVerdicts(store, plan.id, detail),
   ]);
   const cases = gradedCases(plan, grading);
   const verdictsOf = (receipt: Receipt): CheckVerdict[] => {

@@ -5,7 +5,7 @@ import type { Receipt } from "../sweep/receipt.ts";
 import { versionOf } from "./grade-session.ts";
 import { type DefinedCheck, type GradedCase, gradedCases, readGrading } from "./grading.ts";
 import { isMoot, sessionOf } from "./rules.ts";
-import { type StoredVerdict, type StoredVerdicts, storedVerdicts } from "./stored-verdicts.ts";
+import { type HeldVerdict, type StoredVerdicts, storedVerdicts } from "./stored-verdicts.ts";
 
 /** A session, and those of its checks that have no settled verdict. Judges come last. */
 export interface Work {
@@ -15,21 +15,20 @@ export interface Work {
   checks: DefinedCheck[];
 }
 
-function isSettled(verdict: StoredVerdict | undefined, check: DefinedCheck): boolean {
+function isSettled(verdict: HeldVerdict | undefined, check: DefinedCheck): boolean {
   return verdict !== undefined && !verdict.retry && verdict.version >= versionOf(check);
 }
 
-export async function findWork(
+export async function workFinder(
   store: Store,
   plan: Plan,
-  receipts: readonly Receipt[],
-): Promise<{ work: Work[]; stored: StoredVerdicts }> {
+): Promise<{ workOn(receipt: Receipt): Work[]; stored: StoredVerdicts }> {
   const [grading, stored] = await Promise.all([
     readGrading(store, plan),
-    storedVerdicts(store, plan.id),
+    storedVerdicts(store, plan.id, "outline"),
   ]);
   const cases = gradedCases(plan, grading);
-  const work = receipts.flatMap((receipt): Work[] => {
+  const workOn = (receipt: Receipt): Work[] => {
     const task = cases.get(receipt.case);
     const evidence = receipt.evidence?.sha256;
     if (!task || !evidence || !["completed", "curtailed"].includes(receipt.status)) return [];
@@ -40,6 +39,6 @@ export async function findWork(
     });
     checks.sort((a, b) => Number(isJudge(a.check.type)) - Number(isJudge(b.check.type)));
     return checks.length > 0 ? [{ receipt, evidence, task, checks }] : [];
-  });
-  return { work, stored };
+  };
+  return { workOn, stored };
 }

@@ -48,6 +48,24 @@ export async function readRecords<Shape>(
   return lines.filter(Boolean).map((line) => parseRecord(key, line, compiled(schema)));
 }
 
+/** As `readRecords`, but it holds little of the object at a time. */
+export async function* streamRecords<Shape>(
+  store: Store,
+  key: string,
+  schema: z.ZodType<Shape>,
+): AsyncGenerator<Shape> {
+  const parsed = (lines: string[]): Shape[] =>
+    lines.filter(Boolean).map((line) => parseRecord(key, line, compiled(schema)));
+  // Node's readline also ends a line at U+2028, which JSON may hold unescaped.
+  let rest = "";
+  for await (const text of (await store.stream(key))?.setEncoding("utf8") ?? []) {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    yield* parsed(lines);
+  }
+  yield* parsed([rest]);
+}
+
 export function jsonLines(records: readonly unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
 }

@@ -70,7 +70,11 @@ export async function listAttempts(store: Store, plan: Plan, cell?: number): Pro
       .flatMap(attemptAt)
       .map((attempt) => [attempt.id, attempt]),
   );
-  return [...byId.values()].sort(
-    (a, b) => a.cell - b.cell || a.attempt - b.attempt || (a.id < b.id ? -1 : 1),
-  );
+  return [...byId.values()].sort(inOrder);
+}
+
+type Placed = Pick<Attempt, "cell" | "attempt" | "id">;
+
+export function inOrder(a: Placed, b: Placed): number {
+  return a.cell - b.cell || a.attempt - b.attempt || (a.id < b.id ? -1 : 1);
 }

@@ -31,6 +31,10 @@ export function byCell<Item extends Tried>(attempts: readonly Item[]): Map<numbe
   return cells;
 }
 
+export function settlesEveryCell(plan: Plan, attempts: readonly Tried[]): boolean {
+  return countedAttempts(plan, attempts).length === plan.cells.length;
+}
+
 /** The attempt that counts for each cell that has one. */
 export function countedAttempts<Item extends Tried>(plan: Plan, attempts: readonly Item[]): Item[] {
   return [...byCell(attempts).values()].flatMap(

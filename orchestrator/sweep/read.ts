@@ -2,16 +2,10 @@ import pMap from "p-map";
 import { InputError, ServiceError } from "../errors.ts";
 import { type Plan, planSchema } from "../plan/plan.ts";
 import { isSweepId, planKey, sweepPrefix, sweepsPrefix } from "../store/layout.ts";
-import {
-  jsonLines,
-  readRecord,
-  readRecords,
-  stampedName,
-  storeConcurrency,
-} from "../store/records.ts";
+import { readRecord, readRecords, storeConcurrency } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
-import { type Attempt, listAttempts } from "./attempts.ts";
-import { countedAttempts } from "./counted.ts";
+import { type Attempt, inOrder, listAttempts } from "./attempts.ts";
+import { settlesEveryCell } from "./counted.ts";
 import { type Receipt, receiptSchema } from "./receipt.ts";
 
 export async function listSweepIds(store: Store): Promise<string[]> {
@@ -37,43 +31,13 @@ export async function readReceipt(store: Store, attempt: Pick<Attempt, "key">): 
 }
 
 /** Ends the name of an index that was written when no attempt was open and none could follow. */
-const wholeIndex = ".whole.jsonl";
+export const wholeIndex = ".whole.jsonl";
 
-async function readIndex(
-  store: Store,
-  plan: Plan,
-): Promise<{ copies: Map<string, Receipt>; isWhole: boolean }> {
+/** The keys of the index: the last whole one alone, if there is one. */
+export async function indexParts(store: Store, plan: Plan): Promise<string[]> {
   const keys = await store.list(sweepPrefix(plan.id, "index"));
   const whole = keys.findLast((key) => key.endsWith(wholeIndex));
-  const parts = await pMap(
-    whole ? [whole] : keys,
-    (key) => readRecords(store, key, receiptSchema),
-    {
-      concurrency: storeConcurrency,
-    },
-  );
-  const receipts = parts.flat();
-  return {
-    copies: new Map(receipts.map((receipt) => [receipt.id, receipt])),
-    isWhole: whole !== undefined && settlesEveryCell(plan, receipts),
-  };
-}
-
-function settlesEveryCell(
-  plan: Plan,
-  attempts: readonly Pick<Attempt, "cell" | "status">[],
-): boolean {
-  return countedAttempts(plan, attempts).length === plan.cells.length;
-}
-
-function fetchReceipts(
-  store: Store,
-  attempts: readonly Attempt[],
-  copies: Map<string, Receipt>,
-): Promise<Receipt[]> {
-  return pMap(attempts, (attempt) => copies.get(attempt.id) ?? readReceipt(store, attempt), {
-    concurrency: storeConcurrency,
-  });
+  return whole ? [whole] : keys;
 }
 
 /** The receipts of every attempt, or of those given, in that order. */
@@ -82,23 +46,22 @@ export async function readReceipts(
   plan: Plan,
   attempts?: readonly Attempt[],
 ): Promise<Receipt[]> {
-  const { copies, isWhole } = await readIndex(store, plan);
-  if (isWhole && !attempts) return [...copies.values()];
-  return fetchReceipts(store, attempts ?? (await listAttempts(store, plan)), copies);
-}
-
-/** Copies the receipts that the index lacks into one object, so that readers fetch few. */
-export async function indexReceipts(
-  store: Store,
-  plan: Plan,
-  attempts: readonly Attempt[],
-): Promise<void> {
-  const { copies, isWhole } = await readIndex(store, plan);
-  const ended = attempts.filter(({ status }) => status !== "open");
-  const fresh = ended.filter(({ id }) => !copies.has(id));
-  const isFinal = ended.length === attempts.length && settlesEveryCell(plan, attempts);
-  if (fresh.length === 0 && (isWhole || !isFinal)) return;
-  const receipts = await fetchReceipts(store, isFinal ? attempts : fresh, copies);
-  const name = stampedName() + (isFinal ? wholeIndex : ".jsonl");
-  await store.put(sweepPrefix(plan.id, "index") + name, jsonLines(receipts));
+  const options = { concurrency: storeConcurrency };
+  const parts = await indexParts(store, plan);
+  const indexed = (
+    await pMap(parts, (key) => readRecords(store, key, receiptSchema), options)
+  ).flat();
+  if (
+    !attempts &&
+    parts[0]?.endsWith(wholeIndex) &&
+    settlesEveryCell(plan, indexed.sort(inOrder))
+  ) {
+    return indexed;
+  }
+  const copies = new Map(indexed.map((receipt) => [receipt.id, receipt]));
+  return pMap(
+    attempts ?? (await listAttempts(store, plan)),
+    (attempt) => copies.get(attempt.id) ?? readReceipt(store, attempt),
+    options,
+  );
 }

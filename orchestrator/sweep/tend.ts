@@ -3,7 +3,6 @@ import type { Plan } from "../plan/plan.ts";
 import type { Task } from "../queue/task.ts";
 import { notify } from "../schedule/webhook.ts";
 import { judgeProviders } from "../scoring/judges.ts";
-import { unscoredReceipts } from "../scoring/score-sessions.ts";
 import { readVerdicts } from "../scoring/verdicts.ts";
 import { hashOf } from "../store/hash.ts";
 import { DamagedRecord } from "../store/records.ts";
@@ -20,7 +19,8 @@ import {
   unpost,
 } from "./postings.ts";
 import { readPreparations } from "./preparations.ts";
-import { indexReceipts, readReceipt, readReceipts } from "./read.ts";
+import { readReceipt } from "./read.ts";
+import { indexReceipts, streamReceipts } from "./receipt-index.ts";
 import {
   mayTryAgain,
   type Unfinished,
@@ -30,7 +30,9 @@ import {
 import { readState, type State, writeState } from "./state.ts";
 import type { Yard } from "./yard.ts";
 
-const largestScoreBatch = 20;
+const usualScoreBatch = 20;
+/** Each batch lists the verdicts so far, so more batches of a larger sweep would be quadratic. */
+const mostScoreBatches = 128;
 const dayMs = 24 * 60 * 60 * 1000;
 
 type End = Pick<State, "phase" | "reason">;
@@ -137,7 +139,7 @@ async function nextRound(tending: Tending): Promise<End | undefined> {
 
 async function whyUnscored({ store, plan }: Tending, key: string): Promise<string> {
   const last = await readReceipt(store, { key });
-  const verdicts = [...(await readVerdicts(store, plan, [last])).values()].flat();
+  const verdicts = [...(await readVerdicts(store, plan, [last], "outline")).values()].flat();
   return verdicts.find(({ retry, own }) => retry && !own)?.grade?.reason ?? "";
 }
 
@@ -151,14 +153,19 @@ function shortfall(left: Unfinished[], what: string, lastReason: string | undefi
 
 async function unscoredKeys({ store, plan }: Tending, attempts: Attempt[]): Promise<string[]> {
   const counted = countedAttempts(plan, attempts).filter(({ status }) => status !== "invalid");
-  const unscored = await unscoredReceipts(store, plan, await readReceipts(store, plan, counted));
-  const ids = new Set(unscored.map(({ id }) => id));
+  const { workFinder } = await import("../scoring/work.ts");
+  const { workOn } = await workFinder(store, plan);
+  const ids = new Set<string>();
+  for await (const receipt of streamReceipts(store, plan, counted)) {
+    if (workOn(receipt).length > 0) ids.add(receipt.id);
+  }
   return counted.filter(({ id }) => ids.has(id)).map(({ key }) => key);
 }
 
 function scoreBatches(plan: Plan, keys: string[]): { lane: LaneName; task: Task }[] {
   const [lane = "free"] = judgeProviders(plan);
-  const size = Math.min(largestScoreBatch, Math.ceil(keys.length / 16));
+  const spread = Math.min(usualScoreBatch, Math.ceil(keys.length / 16));
+  const size = Math.max(spread, Math.ceil(keys.length / mostScoreBatches));
   return Array.from({ length: keys.length && Math.ceil(keys.length / size) }, (_, batch) => ({
     lane,
     task: { kind: "score", receipts: keys.slice(batch * size, (batch + 1) * size) },

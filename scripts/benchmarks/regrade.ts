@@ -15,7 +15,8 @@ import {
   receiptKey,
   startedKey,
 } from "../../orchestrator/sweep/attempts.ts";
-import { indexReceipts, readPlan, readReceipts } from "../../orchestrator/sweep/read.ts";
+import { readPlan, readReceipts } from "../../orchestrator/sweep/read.ts";
+import { indexReceipts } from "../../orchestrator/sweep/receipt-index.ts";
 import { cliOutput } from "../../tests/support/cli.ts";
 import { writeFolder } from "../../tests/support/folders.ts";
 import { s3Env } from "../../tests/support/services.ts";

@@ -85,7 +85,7 @@ async function* read(shape: Shape, cells: number, flags: string[], env: Env) {
     report: () => ["report", id],
     pull: () => ["pull", id, tempFolder()],
     status: () => ["status", id],
-    resume: () => ["resume", id, "--no-score"],
+    resume: () => ["resume", id, ...flags],
     score: (round) => ["score", id, suiteOf(shape, round), ...flags],
   };
   for (const [name, argsFor] of Object.entries(commands)) {

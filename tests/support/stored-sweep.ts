@@ -20,8 +20,8 @@ import {
   receiptKey,
   startedKey,
 } from "../../orchestrator/sweep/attempts.ts";
-import { indexReceipts } from "../../orchestrator/sweep/read.ts";
 import type { Receipt } from "../../orchestrator/sweep/receipt.ts";
+import { indexReceipts } from "../../orchestrator/sweep/receipt-index.ts";
 import type { EventBody } from "../../runner-image/protocol/events.ts";
 import type { Outcome } from "../../runner-image/protocol/outcome.ts";
 

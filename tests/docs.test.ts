@@ -1,11 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { packageRoot } from "../orchestrator/package-root.ts";
-
-const manual = readdirSync(join(packageRoot, "docs")).filter((name) => name.endsWith(".md"));
-const pages = ["README.md", ...manual.map((name) => `docs/${name}`)];
-const textOf = (page) => readFileSync(join(packageRoot, page), "utf8");
+import { pages, textOf } from "./support/examples.ts";
 
 function anchorsOf(page) {
   return [...textOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
@@ -28,5 +25,5 @@ test.each(pages)("each link in %s leads to a file and a heading", (page) => {
 });
 
 test("the README lists every page", () => {
-  expect(manual.filter((name) => !textOf("README.md").includes(`(docs/${name})`))).toEqual([]);
+  expect(pages.filter((page) => !textOf("README.md").includes(`(${page})`))).toEqual(["README.md"]);
 });

@@ -2,14 +2,13 @@ import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { previewSession } from "../orchestrator/learning/sessions/imports.ts";
-import { packageRoot } from "../orchestrator/package-root.ts";
 import { parseEvidence } from "../orchestrator/scoring/read-evidence.ts";
-import { openBrowser, openPage, startView } from "./support/browser.ts";
-import { cliOutput, cliPath, runCli } from "./support/cli.ts";
+import { openBrowser, openPage } from "./support/browser.ts";
+import { cliOutput, runCli } from "./support/cli.ts";
 import { tempFolder, writeFolder } from "./support/folders.ts";
 import { dockerEnv, runnerImage, s3Env } from "./support/services.ts";
-import { exec } from "./support/stack.ts";
 import { newId, receiptsOf } from "./support/sweeps.ts";
+import { walkThrough } from "./support/walk-through.ts";
 
 const models = {
   claude: { host: "claude-code", model: "claude-sonnet-5-6", effort: "high" },
@@ -87,14 +86,6 @@ test("Claude Code's subagent is found, and its compaction loses no turn", async 
   expect(session.usage.total.output).toBeLessThan(receipt.usage.output);
 });
 
-/** The docs' commands, before and after the one that opens the viewer. */
-function workedExample() {
-  const page = readFileSync(join(packageRoot, "docs/learning-loop.md"), "utf8");
-  const commands = [...page.matchAll(/^```sh\n(.*?)^```/gms)].map((block) => block[1]).join("");
-  const [before, viewed, after] = commands.split(/^sweepyard view (.*)$/m);
-  return { before, viewed, after };
-}
-
 async function review(url) {
   const page = await openPage(browser, `${url}#/sweeps/trial/review`);
   const click = (role, name) => page.getByRole(role, { name, exact: true }).click();
@@ -120,26 +111,20 @@ test.each([
   { timeout: 600_000 },
   async (_, host, storeEnv) => {
     const [cwd, home] = [tempFolder(), tempFolder()];
-    const bin = writeFolder({
-      sweepyard: `#!/bin/sh\nexec "${process.execPath}" "${cliPath}" "$@"\n`,
-    });
-    const env = { ...storeEnv(), PATH: `${bin}:${process.env.PATH}`, HOME: home, TMPDIR: home };
-    const shell = async (script) => {
-      const options = { cwd, env: { ...env, SESSION: real[host].file } };
-      return (await exec("bash", ["-euo", "pipefail", "-c", script], options)).stdout;
-    };
+    const env = { ...storeEnv(), HOME: home, SESSION: real[host].file };
+    const walk = walkThrough(["docs/learning-loop.md"], { cwd, env });
     const json = async (...args) => JSON.parse(await cliOutput(args, { env, cwd }));
-    const { before, viewed, after } = workedExample();
 
-    expect(await shell(before)).toMatch(/\[1:4\] NOTE, finding.*\n +I asked for an edit/);
+    expect(await walk.runUntil("sweepyard view")).toMatch(
+      /\[1:4\] NOTE, finding.*\n +I asked for an edit/,
+    );
     expect(statSync(join(home, ".sweepyard-private")).mode & 0o777).toBe(0o700);
     expect(readFileSync(join(cwd, "shop/cases/edit/case.yaml"), "utf8")).toContain(turns[0]);
     expect((await json("next", "--json")).next).toBe("sweepyard view trial");
 
-    const view = await startView([viewed], { env });
-    await review(view.url).finally(() => view.stop());
+    await review(await walk.view());
 
-    const output = await shell(after);
+    const output = await walk.runRest();
     expect(output).toContain("0 only grading, and 4 nothing");
     expect(readFileSync(join(cwd, "adopted/instructions.md"), "utf8")).toContain("only when asked");
     const later = await json("report", "later", "--format", "json");

@@ -67,7 +67,7 @@ test("after kill -9, resume finishes the sweep and repeats no finished cell", as
 });
 
 test("Ctrl-C stops cleanly and says how to resume, and a second run of the sweep is refused", async () => {
-  const [env, held] = [{ SWEEPYARD_STORE: tempFolder() }, gate()];
+  const [env, held] = [{ SWEEPYARD_STORE: tempFolder(), HOME: tempFolder() }, gate()];
   const run = startCli(inProcess(stepSuite(2, held.step), "-j", "1"), { env });
   await held.reached();
   expect(await runCli(["resume", "s"], { env })).toMatchObject({ exitCode: 2 });
@@ -79,6 +79,20 @@ test("Ctrl-C stops cleanly and says how to resume, and a second run of the sweep
   held.open();
   await cliOutput(["resume", "s"], { env });
   expect(await statusOf("s", env)).toMatchObject({ phase: "finished", done: 4, faults: 0 });
+});
+
+test("a stored plan cannot choose the process sandbox for whoever resumes it", async () => {
+  const env = { SWEEPYARD_STORE: tempFolder(), HOME: tempFolder() };
+  await cliOutput(inProcess(stepSuite(1), "--no-score"), { env });
+  const refused = { exitCode: 2, stderr: expect.stringContaining("resume s --sandbox process") };
+  const colleague = { ...env, HOME: tempFolder() };
+  expect(await runCli(["resume", "s"], { env: colleague })).toMatchObject(refused);
+  expect(await runCli(["resume", "s", "--sandbox", "docker"], { env })).toMatchObject(refused);
+
+  const plan = readFileSync(join(env.SWEEPYARD_STORE, "sweeps/s/plan.json"), "utf8");
+  writeFolder({ "sweeps/s/plan.json": plan.replace("Say hello.", "Hi.") }, env.SWEEPYARD_STORE);
+  expect(await runCli(["resume", "s"], { env })).toMatchObject(refused);
+  await cliOutput(["resume", "s", "--sandbox", "process", "--no-score"], { env: colleague });
 });
 
 test("a sweep outlives the reader of its log", async () => {

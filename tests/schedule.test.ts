@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { cliOutput, runCli } from "./support/cli.ts";
 import { tempFolder } from "./support/folders.ts";
 import { privateRedis } from "./support/services.ts";
-import { receiptsOf, startWorker, stepSuite } from "./support/sweeps.ts";
+import { receiptsOf, startWorker, statusOf, stepSuite } from "./support/sweeps.ts";
 
 test("two workers make one sweep for a tick, never two at once, even after Redis is wiped", async () => {
   const posted = [];
@@ -70,6 +70,8 @@ test("two workers make one sweep for a tick, never two at once, even after Redis
     ...first.map(({ startedAt, durationMs }) => Date.parse(startedAt) + durationMs),
   );
   for (const { startedAt } of second) expect(Date.parse(startedAt)).toBeGreaterThan(firstEnded);
+  const newest = readdirSync(`${env.SWEEPYARD_STORE}/sweeps`).sort().at(-1);
+  expect((await statusOf("nightly@latest", env)).id).toBe(newest);
   expect(await cliOutput(["schedule", "list", "--json"], { env })).toBe("[]\n");
 });
 

@@ -2,6 +2,9 @@ import { CommanderError } from "commander";
 import { exitCodes, SweepyardError } from "../errors.ts";
 import { tell } from "../terminal.ts";
 import { program } from "./program.ts";
+import { resolveRelativeIds } from "./relative-ids.ts";
+
+program.hook("preAction", (_, command) => resolveRelativeIds(command));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

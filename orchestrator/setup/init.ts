@@ -27,7 +27,7 @@ export function init(folder: string): void {
       : `It runs the model "${model}", under the cap in sweep.yaml. --rehearse costs nothing.`,
   );
   const run = `sweepyard run ${shellWord(folder)}`;
-  tell(`Next: sweepyard image build && ${run}`);
+  tell(`Next: sweepyard image build && ${run}${model === "dry" ? "" : " --rehearse"}`);
   if (model === "dry") tell(`With no Docker, and no isolation: ${run} --sandbox process`);
 }
 

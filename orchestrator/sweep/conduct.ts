@@ -6,12 +6,15 @@ import type { Worker } from "../worker/worker.ts";
 import { type LaunchSettings, launch, stop } from "./control.ts";
 import { follow } from "./follow.ts";
 import { providersOf } from "./postings.ts";
+import { requireSandboxConsent } from "./sandbox-consent.ts";
 import { readState, writeState } from "./state.ts";
 import type { SweepStatus } from "./status.ts";
 import type { Yard } from "./yard.ts";
 
 export interface Conducting extends Omit<WorkerSettings, "sandbox"> {
   launch: LaunchSettings;
+  /** The sandbox that the user asked for. A fleet's workers each have their own. */
+  sandbox?: WorkerSettings["sandbox"];
   detach?: boolean;
   /** Pauses the sweep. Paid sessions that are under way finish first. */
   signal?: AbortSignal;
@@ -37,6 +40,7 @@ export async function conduct(yard: Yard, plan: Plan, options: Conducting): Prom
     .map((provider) => yard.gateway.canServe(plan, provider))
     .find(Boolean);
   if (obstacle) throw new InputError(obstacle);
+  await requireSandboxConsent(plan, options);
   const { withWorker } = await import("../worker/open-worker.ts");
   await withWorker(yard, { ...options, sandbox: plan.sandbox }, (worker) =>
     conductAlone(yard, plan, options, worker),

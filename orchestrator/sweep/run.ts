@@ -32,7 +32,14 @@ export interface LaunchOptions
   extends BudgetOptions,
     Pick<
       Conducting,
-      "image" | "spool" | "detach" | "signal" | "abort" | "onProgress" | "progressEveryMs"
+      | "sandbox"
+      | "image"
+      | "spool"
+      | "detach"
+      | "signal"
+      | "abort"
+      | "onProgress"
+      | "progressEveryMs"
     > {
   store?: string;
   redis?: string;
@@ -46,7 +53,6 @@ export interface LaunchOptions
 
 export interface RunOptions extends LaunchOptions, SuiteOptions {
   id?: string;
-  sandbox?: "docker" | "process";
   rehearse?: boolean;
   reuse?: string;
   /** The name of a stated hypothesis, which the plan will hold. */

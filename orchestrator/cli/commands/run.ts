@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { addBudgetOptions, concurrencyOption, spoolOption } from "../launch-options.ts";
 import { imageOption, redisOption, sandboxOption, storeOption } from "../options.ts";
 import { addSuiteOptions } from "../suite-options.ts";
@@ -39,8 +39,7 @@ export function addRunCommands(program: Command): void {
     .argument("<id>")
     .option("--any-image", "let in workers whose image differs from that of the sessions so far")
     .option("--force", "resume although the sweep's record says that it runs elsewhere")
-    // A sweep keeps the sandbox that it was planned with, so a flag repeated from `run` is harmless.
-    .addOption(new Option("--sandbox <kind>").hideHelp());
+    .addOption(sandboxOption().default(undefined));
   addLaunchOptions(resume).action(async (id, options) => {
     const { resumeCommand } = await import("../launching.ts");
     await resumeCommand(id, options);

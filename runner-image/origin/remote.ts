@@ -15,7 +15,8 @@ export interface RemoteOptions {
   socketDir: string;
   /** Holds `origin-ssh.cjs` and `github.cjs`. */
   runnerDir: string;
-  nodePath: string;
+  /** The command that starts Node. */
+  node: string[];
   /** Leaves the fixture's untouched `.git` at `intoDir/.git`, if it has one. */
   extractFixtureGit(intoDir: string): void | Promise<void>;
   seed: GithubSeed;
@@ -99,7 +100,7 @@ export async function startRemote(options: RemoteOptions): Promise<Remote> {
     await serveGit(socket, await openOrigin());
   });
   const api = await listen("github", async (socket) => (await openGithub()).accept(socket));
-  const ssh = [options.nodePath, join(runnerDir, "origin-ssh.cjs"), git.path];
+  const ssh = [...options.node, join(runnerDir, "origin-ssh.cjs"), git.path];
 
   return {
     env: {

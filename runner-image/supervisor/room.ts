@@ -48,6 +48,8 @@ export class Room {
   readonly sharedDir: string;
   readonly privateDir: string;
   readonly runnerDir = __dirname;
+  /** Starts one of the runner's own scripts. */
+  readonly node = [process.execPath];
   readonly processes: Processes;
   readonly env: NodeJS.ProcessEnv;
   /** The first reason to stop. */
@@ -63,6 +65,7 @@ export class Room {
   ) {
     this.isolated = root === "";
     if (this.isolated) this.user = stage.root ? { uid: 0, gid: 0 } : agentUser;
+    if (this.isolated) this.node.push(`--snapshot-blob=${runnerPrefix}/node.blob`);
     this.processes = new Processes(this.user);
     this.sharedDir = `${root}/run/sweepyard`;
     this.privateDir = `${this.sharedDir}/private`;
@@ -119,7 +122,7 @@ export class Room {
       privateDir: this.privateDir,
       socketDir: this.sharedDir,
       runnerDir: this.runnerDir,
-      nodePath: process.execPath,
+      node: this.node,
       extractFixtureGit: async (into) => {
         const onlyGit = (name: string) => (name.startsWith(".git/") ? name : undefined);
         await this.lay(this.stage.fixture.tree, new Folder(into), onlyGit);

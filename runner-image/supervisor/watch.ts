@@ -21,12 +21,7 @@ export interface ShimMessage {
 export async function watchPrograms(room: Room, recorder: Recorder): Promise<void> {
   const shims = join(room.sharedDir, "bin");
   const socketPath = join(room.sharedDir, "watch.sock");
-  const shim = [
-    process.execPath,
-    ...process.execArgv,
-    join(room.runnerDir, "watch.cjs"),
-    socketPath,
-  ].map(shellWord);
+  const shim = [...room.node, join(room.runnerDir, "watch.cjs"), socketPath].map(shellWord);
   // NODE_OPTIONS is meant for the program, and could break the shim.
   const script = `#!/bin/sh
 SWEEPYARD_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${shim.join(" ")} "$0" "$@"

@@ -10,35 +10,18 @@ export interface Reference {
   close?(): Promise<void>;
 }
 
-const docker = (...args: string[]) =>
-  exec("docker", args, { env: { ...process.env, DOCKER_BUILDKIT: "0" } });
-
-async function buildImage(name: string, lines: string[]): Promise<string> {
-  const context = writeFolder({ Dockerfile: lines.join("\n") });
-  await docker("build", "--network=none", "--tag", name, context);
-  return name;
-}
-
-/**
- * The runner image for the references. Its Node compiles its own modules at every start, which the
- * supervisor avoids with a start-up snapshot, so they get one too.
- */
-export function referenceImage(runnerImage: string): Promise<string> {
-  return buildImage("sweepyard-bench-reference", [
-    `FROM ${runnerImage}`,
-    "RUN touch /empty.cjs && node --snapshot-blob /node.blob --build-snapshot /empty.cjs",
-    "ENV NODE_OPTIONS=--snapshot-blob=/node.blob NODE_EXTRA_CA_CERTS=",
-  ]);
-}
+/** Both references start Node from a snapshot, as the supervisor does, and read no extra certificates. */
+const quickNode = ["NODE_OPTIONS=--snapshot-blob=/opt/sweepyard/node.blob", "NODE_EXTRA_CA_CERTS="];
 
 /** The least that a fresh container with Node in it can cost. */
 export function floor(image: string): Reference {
-  const engine = new Docker();
+  const docker = new Docker();
   return {
     async session() {
-      const container = await engine.createContainer({
+      const container = await docker.createContainer({
         Image: image,
         Cmd: ["node", "-e", "0"],
+        Env: quickNode,
         NetworkDisabled: true,
         HostConfig: { NetworkMode: "none" },
       });
@@ -94,12 +77,16 @@ async function installPeer(): Promise<string> {
 
 /** Returns what gives the name back to the image that had it, if any did. */
 async function standInImage(image: string): Promise<() => Promise<void>> {
+  const docker = (...args: string[]) =>
+    exec("docker", args, { env: { ...process.env, DOCKER_BUILDKIT: "0" } });
   const earlier = (await docker("images", "--quiet", peerImage)).stdout.trim();
-  await buildImage(peerImage, [
+  const lines = [
     `FROM ${image}`,
     "RUN ln -sf /bin/true /usr/bin/apt-get",
-    "ENV HOME=/home/agent",
-  ]);
+    `ENV HOME=/home/agent ${quickNode.join(" ")}`,
+  ];
+  const context = writeFolder({ Dockerfile: lines.join("\n") });
+  await docker("build", "--network=none", "--tag", peerImage, context);
   return async () => {
     await (earlier ? docker("tag", earlier, peerImage) : docker("rmi", "--force", peerImage));
   };

@@ -3,7 +3,7 @@ import { writeFolder } from "../../tests/support/folders.ts";
 import { runnerImage } from "../../tests/support/services.ts";
 import { type Benchmark, elapsedMs } from "./benchmark.ts";
 import { runOnFleet } from "./fleet.ts";
-import { floor, peer, peerPackage, type Reference, referenceImage } from "./references.ts";
+import { floor, peer, peerPackage, type Reference } from "./references.ts";
 
 const concurrency = 4;
 
@@ -33,7 +33,7 @@ export const sessions: Benchmark = {
   defaultSize: 200,
   sizeOf: `sessions, ${concurrency} at a time; wall time for each`,
   async run(size) {
-    const image = await referenceImage(await runnerImage());
+    const image = await runnerImage();
     const floorMs = await timeReference(floor(image), size);
     const ownMs = await timeSweep(size);
     const peerMs = await timeReference(await peer(image), size);

@@ -33,7 +33,7 @@ export async function offlineRemote(seed: unknown = {}) {
     privateDir,
     socketDir,
     runnerDir: join(packageRoot, "dist/runner"),
-    nodePath: process.execPath,
+    node: [process.execPath],
     extractFixtureGit: (folder) => cpSync(pristine, folder, { recursive: true }),
     seed: githubSeedSchema.parse(seed),
     emit: (event) => events.push(event),

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { createRequire } from "node:module";
 import type { ParserPlugin } from "@babel/parser";
 import type { File, Node } from "@babel/types";
 import { LRUCache } from "lru-cache";
@@ -39,19 +38,16 @@ const trees = new LRUCache<string, Parsed>({
   sizeCalculation: ({ text }) => text.length + 1,
 });
 
-let parser: typeof import("@babel/parser") | undefined;
-
-function parseScript(path: string, content: Buffer): Parsed {
+async function parseScript(path: string, content: Buffer): Promise<Parsed> {
   const key = hash("sha256", content) + path;
   const known = trees.get(key);
   if (known) return known;
   if (content.length > largestScript) throw new Unsettled(`${path} is too large to parse.`);
-  // `import()` would first scan the whole parser for its exports, which takes longer than loading it.
-  parser ??= createRequire(import.meta.url)("@babel/parser") as typeof import("@babel/parser");
+  const { parse } = await import("./babel-parser.ts");
   const text = textOf(content);
   try {
     const plugins = pluginsFor(path);
-    const tree = parser.parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
+    const tree = parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
     trees.set(key, { text, tree });
     return { text, tree };
   } catch (error) {
@@ -121,8 +117,8 @@ export async function introduced<Found extends Finding>(
   paths: string[] | undefined,
   find: (file: Parsed) => Found[],
 ): Promise<Introduced<Found>> {
-  const findIn = (path: string, content?: Buffer) =>
-    content ? find(parseScript(path, content)).map((found) => ({ ...found, path })) : [];
+  const findIn = async (path: string, content?: Buffer) =>
+    content ? find(await parseScript(path, content)).map((found) => ({ ...found, path })) : [];
   const files = [];
   let gap: string | undefined;
   for (const { path, change } of finalChanges(evidence, paths)) {
@@ -132,8 +128,8 @@ export async function introduced<Found extends Finding>(
       continue;
     }
     try {
-      const before = findIn(path, await evidence.before(path));
-      files.push({ path, change, before, after: findIn(path, await evidence.after(path)) });
+      const before = await findIn(path, await evidence.before(path));
+      files.push({ path, change, before, after: await findIn(path, await evidence.after(path)) });
     } catch (error) {
       if (!(error instanceof Unsettled)) throw error;
       gap = error.message;

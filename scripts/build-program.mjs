@@ -6,7 +6,7 @@ import { Script } from "node:vm";
 import { build, transform } from "esbuild";
 
 /** These load files of their own at run time. All are CommonJS, as a chunk's `require` needs. */
-const external = ["@babel/parser", "bullmq", "dockerode", "ioredis", "prom-client"];
+const external = ["bullmq", "dockerode", "ioredis", "prom-client"];
 
 const forNode = { platform: "node", target: "node20.19" };
 

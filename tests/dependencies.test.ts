@@ -20,12 +20,8 @@ test("the product imports the declared dependencies, and no others", async () =>
     write: false,
     metafile: true,
   }).finally(stop);
-  const imported = Object.entries(metafile.inputs)
-    .flatMap(([file, { imports }]) => [
-      ...imports.filter(({ external }) => external).map(({ path }) => path),
-      // esbuild does not follow a package that is loaded on first use in this way.
-      ...(read(file).match(/(?<=createRequire\(import\.meta\.url\)\(")[^"]+/g) ?? []),
-    ])
+  const imported = Object.values(metafile.inputs)
+    .flatMap(({ imports }) => imports.filter(({ external }) => external).map(({ path }) => path))
     .filter((path) => !/^(node:|<|\.)/.test(path))
     .map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   const { dependencies } = JSON.parse(read("package.json"));

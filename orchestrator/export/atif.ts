@@ -19,8 +19,10 @@ class Steps {
 
   constructor(private readonly startedAt: number) {}
 
-  add(source: Step["source"], message: string, { at }: SessionEvent): Step {
+  add(source: Step["source"], text: string, { at }: SessionEvent): Step {
     const timestamp = new Date(this.startedAt + at).toISOString();
+    // Python's validators refuse half a surrogate pair, which cutting a text can leave.
+    const message = text.toWellFormed();
     const step = { step_id: this.list.length + 1, timestamp, source, message };
     this.list.push(step);
     return step;
@@ -49,12 +51,13 @@ class Steps {
     step.observation ??= { results: [] };
     step.observation.results.push({
       source_call_id: id,
-      content: output,
+      content: output.toWellFormed(),
       extra: { outcome, exit_code: exitCode, cut },
     });
   }
 }
 
+/** None where the session has no step, since ATIF asks for one at least. */
 export function trajectoryOf(receipt: Receipt, events: readonly SessionEvent[]) {
   const steps = new Steps(Date.parse(receipt.startedAt));
   for (const event of events) {
@@ -64,6 +67,7 @@ export function trajectoryOf(receipt: Receipt, events: readonly SessionEvent[]) 
     if (event.type === "tool-call") steps.call(event);
     if (event.type === "tool-result") steps.result(event);
   }
+  if (steps.list.length === 0) return undefined;
   const { sweep, id, usage, host, versions, script } = receipt;
   return {
     schema_version: "ATIF-v1.7",

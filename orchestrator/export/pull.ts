@@ -73,7 +73,8 @@ async function writeTrajectory(target: Store, receipt: Receipt): Promise<void> {
   const key = `trajectories/${receipt.sweep}/${receipt.id}.json`;
   if (!receipt.evidence || (await target.has(key))) return;
   const { events } = await readEvidence(target, receipt);
-  if (events.length > 0) await target.put(key, jsonText(trajectoryOf(receipt, events), 2));
+  const trajectory = trajectoryOf(receipt, events);
+  if (trajectory) await target.put(key, jsonText(trajectory, 2));
 }
 
 /** The folder gets the store's own layout, so every reading command works on it with `--store`. */

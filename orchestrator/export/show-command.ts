@@ -40,7 +40,8 @@ export function showCommand(id: string, name: string | undefined, flags: ShowFla
     if (flags.format === "text") return print(renderSession(session));
     if (flags.format === "json") return printJson(session, 2);
     if (session.withheld) throw new InputError(holdoutNotice);
-    if (session.events.length === 0) throw new InputError(`Session ${receipt.id} has no events.`);
-    printJson(trajectoryOf(receipt, session.events), 2);
+    const trajectory = trajectoryOf(receipt, session.events);
+    if (!trajectory) throw new InputError(`Session ${receipt.id} has no request or message.`);
+    printJson(trajectory, 2);
   });
 }

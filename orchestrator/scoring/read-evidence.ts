@@ -11,6 +11,7 @@ import {
 import { messageOf, ServiceError } from "../errors.ts";
 import { largestArchive, unpack } from "../store/archive.ts";
 import { sha256 } from "../store/hash.ts";
+import { compiled } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import type { Receipt } from "../sweep/receipt.ts";
 
@@ -55,7 +56,7 @@ export async function parseEvidence(archive: Buffer): Promise<StoredEvidence> {
   try {
     const members = await unpack(archive);
     const text = (name: string): string => members.get(name)?.toString() ?? "";
-    const outcome = outcomeSchema.parse(JSON.parse(text(evidenceMembers.outcome)));
+    const outcome = compiled(outcomeSchema).parse(JSON.parse(text(evidenceMembers.outcome)));
     const lines = text(evidenceMembers.events).split("\n").filter(Boolean);
     const events = lines.flatMap(parseEvent);
     if (events.length < lines.length) outcome.cut.push(evidenceMembers.events);
@@ -68,8 +69,9 @@ export async function parseEvidence(archive: Buffer): Promise<StoredEvidence> {
 
 function parseEvent(line: string): SessionEvent[] {
   try {
-    const { seq, at, turn, ...body } = JSON.parse(line);
-    return [{ ...eventStampSchema.parse({ seq, at, turn }), ...eventBodySchema.parse(body) }];
+    const event: unknown = JSON.parse(line);
+    const stamp = compiled(eventStampSchema).parse(event);
+    return [Object.assign(stamp, compiled(eventBodySchema).parse(event))];
   } catch {
     return [];
   }

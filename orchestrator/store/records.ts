@@ -33,7 +33,7 @@ export async function readRecord<Shape>(
 const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
 
 /** Three times as quick, which repays the compiling where there are thousands of records. */
-function compiled<Shape>(schema: z.ZodType<Shape>): z.ZodType<Shape> {
+export function compiled<Shape>(schema: z.ZodType<Shape>): z.ZodType<Shape> {
   if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
   return compiledSchemas.get(schema) as z.ZodType<Shape>;
 }

@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { pack } from "tar-stream";
 import { Engine } from "../sandbox/engine.ts";
+import { builderOutput } from "./builder.ts";
 import { defaultImageName, dockerfile, imageHash, imageSources } from "./name.ts";
 
 export interface BuildOptions {
@@ -24,28 +24,28 @@ export async function buildRunnerImage(options: BuildOptions = {}): Promise<stri
     const output = await engine.docker.buildImage(buildContext(), {
       t: name,
       dockerfile,
-      buildargs: baseImage ? { BASE_IMAGE: baseImage } : {},
+      buildargs: { ...proxySettings(), ...(baseImage && { BASE_IMAGE: baseImage }) },
       labels: { "sweepyard.runner": imageHash() },
       forcerm: true,
       // An engine that only runs sessions needs no bridge, and may have none.
       networkmode: "host",
       abortSignal,
     });
-    for await (const text of builderOutput(output)) {
-      if (text.trim()) onProgress?.(text.trimEnd());
+    for await (const { stream } of builderOutput(output)) {
+      if (stream?.trim()) onProgress?.(stream.trimEnd());
     }
   };
   await engine.call(`build ${name}`, build, buildDeadlineMs);
   return name;
 }
 
-/** The engine answers a build or a pull with 200, and tells of a failure only in the body. */
-export async function* builderOutput(input: NodeJS.ReadableStream): AsyncGenerator<string> {
-  for await (const line of createInterface({ input })) {
-    const { stream = "", error }: { stream?: string; error?: string } = JSON.parse(line);
-    if (error) throw new Error(error);
-    yield stream;
-  }
+/** The builder gives these to each step, and keeps them out of the image and its history. */
+function proxySettings(): Record<string, string> {
+  const settings = ["http_proxy", "https_proxy", "no_proxy"].flatMap((name) => {
+    const value = process.env[name] || process.env[name.toUpperCase()];
+    return value ? [name, name.toUpperCase()].map((spelling) => [spelling, value]) : [];
+  });
+  return Object.fromEntries(settings);
 }
 
 function buildContext(): Readable {

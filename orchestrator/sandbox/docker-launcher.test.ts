@@ -130,6 +130,20 @@ test("a case's image that does not build fails the set-up, with the builder's wo
   });
 });
 
+test("a case's build has no network, by a step or by the engine", async () => {
+  vi.stubEnv("SWEEPYARD_BUILD_NETWORK", undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const address = await loopbackServer("secret");
+  const detailOf = async (step) => {
+    const Dockerfile = `FROM ${dockerEnv().SWEEPYARD_BASE_IMAGE}\n${step}`;
+    const stage = { image: { build: tree({ Dockerfile }) } };
+    return (await trySession(sandbox, { stage })).outcome.detail;
+  };
+  const routes = "RUN echo routes=$(tail -n +2 /proc/net/route | wc -l); false";
+  expect(await detailOf(routes)).toMatch(/had no network.*routes=0/s);
+  expect(await detailOf(`ADD http://${address}/a /a`)).toContain("could reach the network");
+});
+
 test("reaping takes only the orphans, and a lost container keeps its events", async () => {
   const sweep = randomUUID();
   const session = trySession(sandbox, {

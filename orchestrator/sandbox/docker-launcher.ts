@@ -6,7 +6,7 @@ import type { Stage } from "../../runner-image/protocol/request.ts";
 import { ServiceError } from "../errors.ts";
 import { defaultImageName } from "../image/name.ts";
 import { CaseImages } from "./case-images.ts";
-import { Engine, statusOf } from "./engine.ts";
+import { Engine, limitsFault, statusOf } from "./engine.ts";
 import type { Instance, Launcher } from "./launcher.ts";
 import type { Run } from "./sandbox.ts";
 
@@ -20,10 +20,12 @@ const mebibyte = 1024 * 1024;
 export async function openDockerLauncher(name = defaultImageName()): Promise<Launcher> {
   const engine = new Engine();
   const { docker } = engine;
-  const [runner, { NCPU }] = await Promise.all([
+  const [runner, info] = await Promise.all([
     engine.findImage(name),
     engine.call("describe itself", () => docker.info()),
   ]);
+  const unfit = limitsFault(info);
+  if (unfit) throw new ServiceError(unfit);
   const labels = runner?.Config.Labels ?? {};
   if (!runner || !labels["sweepyard.runner"]) {
     const fault = runner ? `${name} is not a runner image` : `Docker lacks the image ${name}`;
@@ -43,7 +45,7 @@ export async function openDockerLauncher(name = defaultImageName()): Promise<Lau
     // What is left here is removed by the next `reap`.
     const remove = () => engine.remove(id).catch(() => {});
     try {
-      const limits = { ...stage.limits, cpus: Math.min(stage.limits.cpus, NCPU) };
+      const limits = { ...stage.limits, cpus: Math.min(stage.limits.cpus, info.NCPU) };
       const options = containerOptions(image, own?.volume, { ...stage, limits }, run.labels);
       await engine.call("create a container", (abortSignal) =>
         docker.createContainer({ _query: { name: id }, _body: options, abortSignal } as object),

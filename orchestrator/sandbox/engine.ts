@@ -2,15 +2,35 @@ import { type Duplex, Transform } from "node:stream";
 import Docker from "dockerode";
 import { wire } from "../../runner-image/protocol/wire.ts";
 import { messageOf, ServiceError } from "../errors.ts";
+import { contextSocket } from "./engine-address.ts";
 
 const callDeadlineMs = 60_000;
 
 export const statusOf = (error: unknown): number | undefined =>
   (error instanceof ServiceError ? Object(error.cause) : Object(error)).statusCode;
 
+/** What `docker info` says of the cgroup controllers that a session's limits need. */
+type Controllers = Record<"MemoryLimit" | "PidsLimit" | "CpuCfsQuota", boolean>;
+
+/** Such an engine drops a limit on memory or processes with only a warning. */
+export function limitsFault({
+  MemoryLimit,
+  PidsLimit,
+  CpuCfsQuota,
+}: Controllers): string | undefined {
+  const controllers = Object.entries({ memory: MemoryLimit, pids: PidsLimit, cpu: CpuCfsQuota });
+  const missing = controllers.flatMap(([name, isOn]) => (isOn ? [] : name));
+  if (missing.length === 0) return undefined;
+  return (
+    `Docker cannot limit ${missing.join(" or ")}. Turn on those cgroup controllers. ` +
+    "For rootless Docker, delegate them to your user with systemd's Delegate=."
+  );
+}
+
 /** Docker, with a deadline on every call. */
 export class Engine {
-  readonly docker = new Docker();
+  private readonly socketPath = contextSocket(process.env);
+  readonly docker = new Docker(this.socketPath ? { socketPath: this.socketPath } : undefined);
 
   /** `action` follows "Docker could not". */
   async call<Result>(
@@ -21,14 +41,15 @@ export class Engine {
     const abort = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => {
-        reject(new Error(`no answer in ${deadlineMs / 1000} s`));
-        abort.abort();
-      }, deadlineMs);
+      timer = setTimeout(
+        () => reject(new Error(`no answer in ${deadlineMs / 1000} s`)),
+        deadlineMs,
+      );
     });
     try {
       return await Promise.race([work(abort.signal), late]);
     } catch (error) {
+      abort.abort();
       const message = `Docker could not ${action}: ${messageOf(error).trim()}. Run \`sweepyard doctor\`.`;
       throw new ServiceError(message, { cause: error });
     } finally {

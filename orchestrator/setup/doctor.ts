@@ -6,7 +6,7 @@ import { messageOf } from "../errors.ts";
 import { endpointFor } from "../gateway/endpoint.ts";
 import { defaultImageName } from "../image/name.ts";
 import { connectRedis, redisAddress, redisCall, refuseUnfitRedis } from "../queue/redis.ts";
-import { Engine } from "../sandbox/engine.ts";
+import { Engine, limitsFault } from "../sandbox/engine.ts";
 import { sweepsPrefix } from "../store/layout.ts";
 import { withStore } from "../store/store.ts";
 
@@ -58,11 +58,11 @@ async function examineEngine(): Promise<Result> {
   try {
     const engine = new Engine();
     const info = await engine.call("answer", () => engine.docker.info(), 10_000);
-    if (info.MemoryLimit && info.PidsLimit) return ok(`Docker ${info.ServerVersion}`);
-    return fault("Docker cannot limit memory or processes. Turn on those cgroup controllers.");
+    const unfit = limitsFault(info);
+    return unfit ? fault(unfit) : ok(`Docker ${info.ServerVersion}`);
   } catch (error) {
     return fault(
-      `Docker does not answer: ${messageOf(Object(error).cause)}. Start it, or set DOCKER_HOST. ` +
+      `Docker does not answer: ${messageOf(Object(error).cause ?? error)}. Start it, or set DOCKER_HOST. ` +
         "If access was denied, join the docker group.",
     );
   }

@@ -1,10 +1,10 @@
 import pMap from "p-map";
-import type { RedisOptions, StoreOptions } from "../cli/options.ts";
 import { InputError, ServiceError } from "../errors.ts";
 import { openLog } from "../log.ts";
 import { judgeThrough } from "../scoring/ask-judge.ts";
 import { interruptible } from "../scoring/interruptible.ts";
 import { openJudgeBudget } from "../scoring/judge-budget.ts";
+import type { RedisOptions, StoreOptions } from "../settings.ts";
 import { type Blobs, StoredBlobs } from "../store/blobs.ts";
 import { loadSuite } from "../suite/load.ts";
 import { neededPreparations, readPreparations, variantOf } from "../sweep/preparations.ts";

@@ -1,6 +1,7 @@
 import { createLogUpdate } from "log-update";
 import { exitCodes } from "../errors.ts";
 import { openLog, terminalLog } from "../log.ts";
+import type { StoreOptions } from "../settings.ts";
 import { onStopSignals } from "../stop-signals.ts";
 import { withStore } from "../store/store.ts";
 import { readPlan } from "../sweep/read.ts";
@@ -14,7 +15,6 @@ import {
 import type { SweepStatus } from "../sweep/status.ts";
 import { nextStep, obstacles, progressLine } from "../sweep/status-text.ts";
 import { plainText, print, tell } from "../terminal.ts";
-import type { StoreOptions } from "./options.ts";
 
 type Hooks = Pick<
   LaunchOptions,
@@ -93,7 +93,7 @@ async function attend(
 
 async function conclude(status: SweepStatus, options: CommandOptions): Promise<void> {
   const { textReport } = await import("../report/render.ts");
-  const { afterRun } = await import("../suite/formats/after-run.ts");
+  const { afterRun } = await import("../export/after-run.ts");
   await withStore(options.store, async (store) => {
     const plan = await readPlan(store, status.id);
     const wasScored = ["finished", "incomplete", "out-of-budget"].includes(status.phase);

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import logUpdate from "log-update";
 import { openLog } from "../log.ts";
 import { textTable } from "../report/document.ts";
+import type { RedisOptions, StoreOptions } from "../settings.ts";
 import { stop } from "../sweep/control.ts";
 import { readPlan } from "../sweep/read.ts";
 import { newestStatuses, statusOf } from "../sweep/status.ts";
 import { nextStep, spendText, statusText } from "../sweep/status-text.ts";
 import { withYard, type Yard } from "../sweep/yard.ts";
 import { plainText, print, printJson, tell } from "../terminal.ts";
-import type { RedisOptions, StoreOptions } from "./options.ts";
 
 interface Options extends StoreOptions, RedisOptions {
   json?: boolean;

@@ -1,19 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-
-export interface StoreOptions {
-  store: string;
-}
-
-export interface RedisOptions {
-  redis?: string;
-}
-
-export interface SandboxOptions {
-  sandbox: "docker" | "process";
-  image?: string;
-}
-
-const defaultStore = ".sweepyard";
+import { defaultStore, sandboxKinds } from "../settings.ts";
 
 /** An empty value, as from a variable that is not filled in, must not make "." the store. */
 export const storeOption = (): Option =>
@@ -32,7 +18,7 @@ export const imageOption = (): Option =>
 
 export const sandboxOption = (): Option =>
   new Option("--sandbox <kind>", "`process` isolates nothing, and runs only the scripted host")
-    .choices(["docker", "process"])
+    .choices(sandboxKinds)
     .default("docker");
 
 export function positiveInteger(text: string): number {

@@ -1,21 +1,37 @@
 import { type Command, Option } from "commander";
-import { type FormatOptions, formatOptions } from "../suite/formats/flags.ts";
-import { positiveInteger, repeatable } from "./options.ts";
+import { positiveInteger, repeatable, share } from "./options.ts";
 
-export interface SuiteOptions extends FormatOptions {
-  /** Each is `HOST:MODEL`, or the name of one of the suite's models. */
-  model?: string[];
-  case?: string[];
-  tag?: string[];
-  arm?: string[];
-  reps?: number;
-  /** Another tool's name for `reps`. */
-  runs?: number;
-  split?: "public" | "holdout";
-  judgeModel?: string;
-  holdout?: string;
-  allowRead?: string[];
-  allowHost?: string[];
+function ownOptions(): Option[] {
+  return [
+    new Option("--ablation <mode>", "run the plugin or skill alone, or beside a bare arm").choices([
+      "none",
+      "with-without",
+    ]),
+    new Option(
+      "--allow-tools <tools...>",
+      "grant tools in a plugin's suite, such as Bash or Write",
+    ),
+    new Option("--disallow-tools <tools...>", "keep tools from the agent in a plugin's suite"),
+    new Option("--threshold <score>", "the score that each case must reach").argParser(share),
+    new Option("--eval-dir <folder>", "where a plugin keeps its cases (default: evals)"),
+    new Option("--output-dir <folder>", "where to write a plugin's aggregate-result.json"),
+    new Option("--skill <folder>", "the skill under test (default: the one that holds the suite)"),
+    new Option("--prompt-only <sentence>", "add an arm that gets this in place of the skill"),
+    new Option("--skill-mode <mode>", "`force` puts the skill in the system prompt").choices([
+      "green",
+      "force",
+    ]),
+    new Option("--allow-env <name>", "let the suite read this variable (repeatable)").argParser(
+      repeatable,
+    ),
+  ];
+}
+
+/** Each is how Sweepyard always works, so a script that passes it loses nothing. */
+const alwaysOn = ["--scaffold", "--trust-plugin", "--no-publish", "--keep-temp"];
+
+function formatOptions(): Option[] {
+  return [...ownOptions(), ...alwaysOn.map((flag) => new Option(flag).hideHelp())];
 }
 
 /** The flags of every command that loads a suite. */

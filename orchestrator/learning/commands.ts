@@ -1,9 +1,9 @@
-import type { StoreOptions } from "../cli/options.ts";
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
 import { renderBlocks } from "../report/document.ts";
 import { readSweepRows } from "../report/sweep-rows.ts";
+import type { StoreOptions } from "../settings.ts";
 import type { Store } from "../store/store.ts";
+import type { SuiteOptions } from "../suite/options.ts";
 import { readPlan } from "../sweep/read.ts";
 import { print, printJson, tell } from "../terminal.ts";
 import { type Activating, activate } from "./adoption/activation.ts";

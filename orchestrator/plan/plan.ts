@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sandboxKinds } from "../settings.ts";
 import { type Arm, type Case, type Model, suiteSchema } from "../suite/suite.ts";
 
 const index = z.number().int().nonnegative();
@@ -25,7 +26,7 @@ export const planSchema = suiteSchema.extend({
   protocol: z.number().int(),
   /** A scripted model plays the cases' scripts through the real hosts. */
   rehearse: z.boolean(),
-  sandbox: z.enum(["docker", "process"]),
+  sandbox: z.enum(sandboxKinds),
   hypothesis: hypothesisSchema.optional(),
   /** In running order: the case's, arm's and model's places in their lists, then the rep. */
   cells: z.array(z.tuple([index, index, index, z.number().int().positive()])),

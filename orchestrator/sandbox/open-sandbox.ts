@@ -1,3 +1,4 @@
+import type { SandboxKind } from "../settings.ts";
 import { requireHostFits } from "./host-fit.ts";
 import type { Launcher } from "./launcher.ts";
 import { runCommand } from "./run-command.ts";
@@ -5,7 +6,7 @@ import { runSession } from "./run-session.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export interface SandboxOptions {
-  kind: "docker" | "process";
+  kind: SandboxKind;
   /** Default: the image that `image build` makes. */
   image?: string;
 }

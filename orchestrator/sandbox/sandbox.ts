@@ -4,6 +4,7 @@ import type * as z from "zod";
 import type { Outcome } from "../../runner-image/protocol/outcome.ts";
 import type { commandResultSchema } from "../../runner-image/protocol/report.ts";
 import type { SessionRequest, Stage } from "../../runner-image/protocol/request.ts";
+import type { SandboxKind } from "../settings.ts";
 import type { Blobs } from "../store/blobs.ts";
 
 /** A sandbox's way to a model: `/v1/messages`, `/v1/responses` and their like. */
@@ -61,7 +62,7 @@ export interface CommandRun extends Run {
 export type CommandResult = z.infer<typeof commandResultSchema>;
 
 export interface SandboxIdentity {
-  kind: "docker" | "process";
+  kind: SandboxKind;
   /** Equal for images built from the same release, on whichever machine. */
   runner: string;
   /** The runner image, under Docker. */

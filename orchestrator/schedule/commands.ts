@@ -1,14 +1,14 @@
 import { CronExpressionParser } from "cron-parser";
 import { checkBudget } from "../budget/check.ts";
-import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { planWithStore } from "../learning/planning.ts";
 import { openLog } from "../log.ts";
 import { requireSandboxFits } from "../sandbox/host-fit.ts";
+import type { RedisOptions, SandboxOptions, StoreOptions } from "../settings.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
+import type { SuiteOptions } from "../suite/options.ts";
 import { type BudgetOptions, budgetWith } from "../sweep/run.ts";
 import { withYard } from "../sweep/yard.ts";
 import { print, printJson, tell } from "../terminal.ts";

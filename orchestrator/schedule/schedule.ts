@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../errors.ts";
+import { sandboxKinds } from "../settings.ts";
 import { appendRecord, lastRecord } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import { suiteSchema } from "../suite/suite.ts";
@@ -14,7 +15,7 @@ export const scheduleSchema = z.object({
   timeZone: z.string(),
   webhook: z.string().optional(),
   rehearse: z.boolean(),
-  sandbox: z.enum(["docker", "process"]),
+  sandbox: z.enum(sandboxKinds),
   image: z.string().optional(),
   /** As it was when the schedule was added, with each run's budget. */
   suite: suiteSchema,

@@ -1,13 +1,13 @@
 import { counted } from "../../graders/counted.ts";
-import type { RedisOptions, SandboxOptions, StoreOptions } from "../cli/options.ts";
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { ServiceError } from "../errors.ts";
 import { openLog } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { RedisOptions, SandboxOptions, StoreOptions } from "../settings.ts";
 import { StoredBlobs, storeBlobs } from "../store/blobs.ts";
 import { hashOf } from "../store/hash.ts";
 import type { Store } from "../store/store.ts";
+import type { SuiteOptions } from "../suite/options.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readPlan, readReceipts } from "../sweep/read.ts";
 import type { BudgetOptions } from "../sweep/run.ts";

@@ -1,5 +1,5 @@
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import type { FrozenBlobs } from "./frozen-blobs.ts";
+import type { SuiteOptions } from "./options.ts";
 import type { Suite } from "./suite.ts";
 
 /** One way to write a suite. `path` is the real path of the file or folder that the user named. */

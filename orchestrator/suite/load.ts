@@ -1,9 +1,9 @@
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
 import { locate } from "./confinement.ts";
 import { suiteFormats } from "./formats/registry.ts";
 import { FrozenBlobs } from "./frozen-blobs.ts";
 import { limits } from "./limits.ts";
+import type { SuiteOptions } from "./options.ts";
 import { applyOptions } from "./selection.ts";
 import type { Suite } from "./suite.ts";
 import { charactersIn } from "./text.ts";

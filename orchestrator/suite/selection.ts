@@ -1,8 +1,8 @@
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { hostAdvice, hostPattern, modelFromFlag } from "./agent.ts";
 import { requireKnown } from "./checks.ts";
 import { globAt } from "./glob.ts";
 import { limits } from "./limits.ts";
+import type { SuiteOptions } from "./options.ts";
 import type { Case, Suite } from "./suite.ts";
 import { suggestion, whereIs } from "./where.ts";
 

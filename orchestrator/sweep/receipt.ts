@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { hashSchema, hostSchema } from "../../runner-image/protocol/request.ts";
 import { usageSchema } from "../gateway/usage.ts";
+import { sandboxKinds } from "../settings.ts";
 
 export const statusSchema = z.enum(["completed", "curtailed", "infra", "invalid", "not-run"]);
 export type Status = z.infer<typeof statusSchema>;
@@ -37,7 +38,7 @@ export const receiptSchema = z.object({
   usage: usageSchema,
   /** Null when unknown. */
   costUsd: z.number().nullable(),
-  sandbox: z.enum(["docker", "process"]),
+  sandbox: z.enum(sandboxKinds),
   /** The hosts that the session was allowed to reach. */
   network: z.array(z.string()),
   /** The GitHub calls that the offline GitHub does not support. */

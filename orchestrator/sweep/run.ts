@@ -1,15 +1,16 @@
 import { checkBudget } from "../budget/check.ts";
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
 import { planWithStore, reusableFor } from "../learning/planning.ts";
 import { type Log, openLog } from "../log.ts";
 import type { Plan } from "../plan/plan.ts";
 import { requireSandboxFits } from "../sandbox/host-fit.ts";
+import { defaultStore } from "../settings.ts";
 import { storeBlobs } from "../store/blobs.ts";
 import { slug, sweepPrefix } from "../store/layout.ts";
 import { stampedName } from "../store/records.ts";
 import { withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
+import type { SuiteOptions } from "../suite/options.ts";
 import type { Budget, Suite } from "../suite/suite.ts";
 import { type Conducting, conduct } from "./conduct.ts";
 import { createSweep, refuseSecondRun } from "./control.ts";
@@ -65,8 +66,6 @@ export interface ResumeOptions extends LaunchOptions {
   force?: boolean;
   anyImage?: boolean;
 }
-
-const defaultStore = ".sweepyard";
 
 export function budgetWith(budget: Budget, options: BudgetOptions): Budget {
   const { budget: usd, budgetCalls: calls, budgetTokens: tokens, uncapped } = options;

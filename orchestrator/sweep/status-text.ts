@@ -1,3 +1,4 @@
+import { counted } from "../../graders/counted.ts";
 import { busySlots, type Presence } from "../worker/presence.ts";
 import type { SweepStatus } from "./status.ts";
 
@@ -19,7 +20,7 @@ export function progressLine(status: SweepStatus): string {
   return [
     `${done}/${cells} done`,
     grading ? "grading" : `${running} running`,
-    `${faults} ${faults === 1 ? "fault" : "faults"}`,
+    counted(faults, "fault"),
     spendText(status),
     ...(secondsLeft === null ? [] : [`about ${duration(secondsLeft)} left`]),
   ].join(" · ");

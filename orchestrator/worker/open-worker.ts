@@ -1,10 +1,11 @@
 import { openSandbox } from "../sandbox/open-sandbox.ts";
+import type { SandboxKind } from "../settings.ts";
 import type { Yard } from "../sweep/yard.ts";
 import { defaultSpoolFolder, Spool } from "./spool.ts";
 import { Worker, type WorkerOptions } from "./worker.ts";
 
 export interface WorkerSettings {
-  sandbox: "docker" | "process";
+  sandbox: SandboxKind;
   image?: string;
   concurrency: number;
   spool?: string;

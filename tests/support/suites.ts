@@ -1,6 +1,6 @@
-import type { SuiteOptions } from "../../orchestrator/cli/suite-options.ts";
 import { InputError } from "../../orchestrator/errors.ts";
 import { loadSuite } from "../../orchestrator/suite/load.ts";
+import type { SuiteOptions } from "../../orchestrator/suite/options.ts";
 import type { Suite } from "../../orchestrator/suite/suite.ts";
 import { type Files, writeFolder } from "./folders.ts";
 

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { exitCodes } from "../../errors.ts";
+import type { StoreOptions } from "../../settings.ts";
 import type { DoctorOptions } from "../../setup/doctor.ts";
 import { print, printJson, tell } from "../../terminal.ts";
-import { imageOption, redisOption, type StoreOptions, storeOption } from "../options.ts";
+import { imageOption, redisOption, storeOption } from "../options.ts";
 
 export function addSetupCommands(program: Command): void {
   program
@@ -19,7 +20,7 @@ export function addSetupCommands(program: Command): void {
     .description("run a small scripted sweep, with no key and no service")
     .addOption(storeOption())
     .action(async ({ store }: StoreOptions) => {
-      const { demo } = await import("../../setup/demo.ts");
+      const { demo } = await import("../demo.ts");
       await demo(store);
     });
 

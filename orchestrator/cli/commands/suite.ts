@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { AuditOptions } from "../../audit/audit-command.ts";
-import type { PlanOptions } from "../../plan/plan-command.ts";
+import type { PlanOptions } from "../../outlook/plan-command.ts";
 import { addBudgetOptions } from "../launch-options.ts";
 import {
   nonNegativeNumber,
@@ -23,7 +23,7 @@ export function addSuiteCommands(program: Command): void {
     .option("--concurrency <count>", "sessions at once, for the estimate", positiveInteger, 4)
     .addOption(storeOption());
   addSuiteOptions(plan).action(async (path: string, options: PlanOptions) => {
-    const { planCommand } = await import("../../plan/plan-command.ts");
+    const { planCommand } = await import("../../outlook/plan-command.ts");
     await planCommand(path, options);
   });
 

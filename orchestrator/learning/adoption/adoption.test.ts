@@ -6,7 +6,7 @@ import { tempFolder, writeFolder } from "../../../tests/support/folders.ts";
 import { s3Env } from "../../../tests/support/services.ts";
 import { type MadeUpSweep, storeMadeUpSweep } from "../../../tests/support/stored-sweep.ts";
 import { caseWith, refusalOf, suiteAt, suiteWith } from "../../../tests/support/suites.ts";
-import { reuseOutlook } from "../../plan/reuse-outlook.ts";
+import { reuseOutlook } from "../../outlook/reuse-outlook.ts";
 import { reportOnSweep } from "../../report/report.ts";
 import { readGrading, writeGrading } from "../../scoring/grading.ts";
 import { FolderStore } from "../../store/folder-store.ts";

@@ -1,8 +1,8 @@
 import type { Stage } from "../../../runner-image/protocol/request.ts";
-import type { SuiteOptions } from "../../cli/suite-options.ts";
 import type { CheckDraft } from "../checks.ts";
 import type { Freezer } from "../freezer.ts";
 import type { FrozenBlobs } from "../frozen-blobs.ts";
+import type { SuiteOptions } from "../options.ts";
 import type { Case, Suite } from "../suite.ts";
 import type { Where } from "../where.ts";
 import type { CaseAdditions } from "./additions.ts";

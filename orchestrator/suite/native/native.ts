@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import pMap from "p-map";
-import type { SuiteOptions } from "../../cli/suite-options.ts";
 import { agentOf } from "../agent.ts";
 import { requireKnown } from "../checks.ts";
 import { Confinement } from "../confinement.ts";
@@ -10,6 +9,7 @@ import { Freezer, freezeEach } from "../freezer.ts";
 import type { FrozenBlobs } from "../frozen-blobs.ts";
 import { guidanceTrees } from "../guidance.ts";
 import { limits } from "../limits.ts";
+import type { SuiteOptions } from "../options.ts";
 import { selectCases } from "../selection.ts";
 import type { Arm, Suite } from "../suite.ts";
 import { shown, whereIs } from "../where.ts";

@@ -7,6 +7,7 @@ import { newestFirst } from "../search.ts";
 import { commitNode } from "./commit-nodes.ts";
 import { constant, type GraphNode, none } from "./fields.ts";
 import { labelNode, userNode } from "./remark-nodes.ts";
+// biome-ignore lint/suspicious/noImportCycles: a repository and its topics name each other in the graph.
 import { topicNode } from "./topic-nodes.ts";
 
 interface TopicFilter {

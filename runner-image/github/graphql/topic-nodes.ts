@@ -14,6 +14,7 @@ import {
   threadNode,
   userNode,
 } from "./remark-nodes.ts";
+// biome-ignore lint/suspicious/noImportCycles: a repository and its topics name each other in the graph.
 import { refNode, repositoryNode } from "./repository-node.ts";
 
 export function topicNode(repository: Repository, topic: Topic): GraphNode {

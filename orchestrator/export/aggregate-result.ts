@@ -1,11 +1,11 @@
-import type { SweepRows } from "../../../report/sweep-rows.ts";
-import { groupBy, groups, meanOf } from "../../../stats/lists.ts";
-import { isKnown, isScored, keyOf, type Row } from "../../../stats/rows.ts";
-import { scoreOf } from "../../../stats/score.ts";
-import type { Receipt } from "../../../sweep/receipt.ts";
-import type { SweepStatus } from "../../../sweep/status.ts";
-import type { Case } from "../../suite.ts";
-import { type Details, mockTerms } from "./details.ts";
+import type { SweepRows } from "../report/sweep-rows.ts";
+import { groupBy, groups, meanOf } from "../stats/lists.ts";
+import { isKnown, isScored, keyOf, type Row } from "../stats/rows.ts";
+import { scoreOf } from "../stats/score.ts";
+import { type Details, mockTerms } from "../suite/formats/plugin-eval/details.ts";
+import type { Case } from "../suite/suite.ts";
+import type { Receipt } from "../sweep/receipt.ts";
+import type { SweepStatus } from "../sweep/status.ts";
 
 // The document that `claude plugin eval` writes. Where nothing was measured it has null, never 0.
 

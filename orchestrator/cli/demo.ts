@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { runCommand } from "../cli/launching.ts";
 import { packageRoot } from "../package-root.ts";
 import { tell } from "../terminal.ts";
+import { runCommand } from "./launching.ts";
 
 /** The process sandbox isolates nothing, so this runs only the suite that the package ships. */
 export async function demo(store: string): Promise<void> {

@@ -1,12 +1,9 @@
+import { counted } from "../../graders/counted.ts";
 import type { Estimate } from "../budget/estimate.ts";
 import type { Cap, Suite } from "../suite/suite.ts";
 import type { ArmDifference } from "./arm-differences.ts";
 
 const signs = { added: "+", removed: "-", changed: "~" };
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function matrixText(suite: Suite, cells: number): string {
   const { cases, arms, models, reps } = suite;

@@ -1,4 +1,5 @@
 import { reusableFor } from "../learning/planning.ts";
+import { cellAt, type Plan } from "../plan/plan.ts";
 import { textTable } from "../report/document.ts";
 import { versionOf } from "../scoring/grade-session.ts";
 import { gradedCase } from "../scoring/grading.ts";
@@ -7,7 +8,6 @@ import { storedVerdicts } from "../scoring/stored-verdicts.ts";
 import { countOf, groups } from "../stats/lists.ts";
 import { keyOf } from "../stats/rows.ts";
 import type { Store } from "../store/store.ts";
-import { cellAt, type Plan } from "./plan.ts";
 
 const needs = ["session", "grading", "nothing"] as const;
 

@@ -1,19 +1,19 @@
 import { checkBudget } from "../budget/check.ts";
 import { estimate } from "../budget/estimate.ts";
-import type { StoreOptions } from "../cli/options.ts";
-import type { SuiteOptions } from "../cli/suite-options.ts";
 import { InputError } from "../errors.ts";
 import { pinCurrent } from "../learning/adoption/revisions.ts";
 import { planWithStore } from "../learning/planning.ts";
+import { countCells, requireRunnable } from "../plan/make-plan.ts";
+import type { StoreOptions } from "../settings.ts";
 import { describeDetectableGap, detectableGap } from "../stats/detectable-gap.ts";
 import { StoredBlobs } from "../store/blobs.ts";
 import { type Store, withStore } from "../store/store.ts";
 import { loadSuite } from "../suite/load.ts";
+import type { SuiteOptions } from "../suite/options.ts";
 import type { Suite } from "../suite/suite.ts";
 import { readPlan } from "../sweep/read.ts";
 import { print, printJson, tell } from "../terminal.ts";
 import { armDifferences } from "./arm-differences.ts";
-import { countCells, requireRunnable } from "./make-plan.ts";
 import {
   armsText,
   budgetText,

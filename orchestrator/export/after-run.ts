@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { exitCodes, InputError, messageOf } from "../../errors.ts";
-import type { Plan } from "../../plan/plan.ts";
-import { gateExitCodes, gateSweep, renderGate } from "../../report/gate-sweep.ts";
-import { readSweepRows } from "../../report/sweep-rows.ts";
-import type { Store } from "../../store/store.ts";
-import type { SweepStatus } from "../../sweep/status.ts";
-import { jsonText, print, tell } from "../../terminal.ts";
-import { contains, shown } from "../where.ts";
-import type { FormatOptions } from "./flags.ts";
-import { aggregateResult } from "./plugin-eval/aggregate-result.ts";
-import { type Details, detailsSchema } from "./plugin-eval/details.ts";
+import { exitCodes, InputError, messageOf } from "../errors.ts";
+import type { Plan } from "../plan/plan.ts";
+import { gateExitCodes, gateSweep, renderGate } from "../report/gate-sweep.ts";
+import { readSweepRows } from "../report/sweep-rows.ts";
+import type { Store } from "../store/store.ts";
+import type { FormatOptions } from "../suite/formats/flags.ts";
+import { type Details, detailsSchema } from "../suite/formats/plugin-eval/details.ts";
+import { contains, shown } from "../suite/where.ts";
+import type { SweepStatus } from "../sweep/status.ts";
+import { jsonText, print, tell } from "../terminal.ts";
+import { aggregateResult } from "./aggregate-result.ts";
 
 export interface Ending {
   store: Store;

@@ -48,10 +48,12 @@ export async function changedLines(evidence: Evidence, path: string): Promise<Li
     file?.includes(0) ? [] : linesOf(file),
   );
   if (before.length === 0 || after.length === 0) return { added: after, removed: before };
-  const parts = diffArrays(before, after, { maxEditLength: longestEdit });
   // A true diff is quadratic in the size of the edit, so a rewrite is compared without its order.
-  if (!parts)
+  const isRewrite = Math.abs(after.length - before.length) > longestEdit;
+  const parts = !isRewrite && diffArrays(before, after, { maxEditLength: longestEdit });
+  if (!parts) {
     return { added: surplus(after, before, String), removed: surplus(before, after, String) };
+  }
   return {
     added: parts.flatMap((part) => (part.added ? part.value : [])),
     removed: parts.flatMap((part) => (part.removed ? part.value : [])),

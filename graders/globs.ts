@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import * as z from "zod";
-import { inTime } from "./pattern.ts";
+import { inTime } from "./deadline.ts";
 
 export const globSchema = z.string().max(1000).regex(/[^!]/, "A glob cannot be empty");
 
@@ -23,7 +23,7 @@ export function timedGlob(
   options?: picomatch.PicomatchOptions,
 ): (path: string) => boolean {
   const [matches, stepsOn] = [picomatch(glob, options), mostSteps(glob)];
-  return (path) => inTime(`The glob ${glob}`, stepsOn(path), () => matches(path));
+  return (path) => inTime({ name: `The glob ${glob}`, steps: stepsOn(path) }, () => matches(path));
 }
 
 const compiled = new WeakMap<readonly string[], (path: string) => boolean>();

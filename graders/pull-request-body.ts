@@ -1,5 +1,7 @@
+import { hash } from "node:crypto";
 import { lexer, type MarkedToken, type Tokens, walkTokens } from "marked";
 import * as z from "zod";
+import { inTime } from "./deadline.ts";
 import { textFaults, textRulesSchema } from "./git-text.ts";
 import { countSentences } from "./sentences.ts";
 
@@ -10,13 +12,20 @@ export const bodyRulesSchema = textRulesSchema.extend({
   checklist: z.string().min(1).optional(),
 });
 
-/** The body is read as GitHub renders it, so a `#` inside a code block is no heading. */
-export function bodyFaults(body: string, rules: z.infer<typeof bodyRulesSchema> = {}): string[] {
+function readMarkdown(body: string): { blocks: MarkedToken[]; types: Set<string> } {
   const blocks = lexer(body) as MarkedToken[];
   const types = new Set<string>();
   walkTokens(blocks, (token) => {
     types.add(token.type === "list_item" && token.task ? "task" : token.type);
   });
+  return { blocks, types };
+}
+
+/** The body is read as GitHub renders it, so a `#` inside a code block is no heading. */
+export function bodyFaults(body: string, rules: z.infer<typeof bodyRulesSchema> = {}): string[] {
+  const { blocks, types } = inTime({ name: "Reading the body", key: hash("sha256", body) }, () =>
+    readMarkdown(body),
+  );
   const faults = textFaults(body, rules);
   if (rules.headings === !types.has("heading")) {
     faults.push(rules.headings ? "has no heading" : "has a heading");

@@ -3,6 +3,7 @@ import type { ParserPlugin } from "@babel/parser";
 import type { File, Node } from "@babel/types";
 import { LRUCache } from "lru-cache";
 import { codeFile, finalChanges, surplus, textOf } from "./changes.ts";
+import { inTime } from "./deadline.ts";
 import { type Evidence, Unsettled } from "./evidence.ts";
 import { listed } from "./range.ts";
 import { excerpt } from "./text-source.ts";
@@ -45,14 +46,17 @@ async function parseScript(path: string, content: Buffer): Promise<Parsed> {
   if (content.length > largestScript) throw new Unsettled(`${path} is too large to parse.`);
   const { parse } = await import("./babel-parser.ts");
   const text = textOf(content);
-  try {
-    const plugins = pluginsFor(path);
-    const tree = parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
-    trees.set(key, { text, tree });
-    return { text, tree };
-  } catch (error) {
-    throw new Unsettled(`${path} does not parse: ${error}`);
-  }
+  // TypeScript's grammar makes the parser guess, and a few dozen nested guesses take for ever.
+  const tree = inTime({ name: `Parsing ${path}`, key, extraMs: text.length / 100 }, () => {
+    try {
+      const plugins = pluginsFor(path);
+      return parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });
+    } catch (error) {
+      throw new Unsettled(`${path} does not parse: ${error}`);
+    }
+  });
+  trees.set(key, { text, tree });
+  return { text, tree };
 }
 
 function isNode(value: unknown): value is Node {

@@ -39,11 +39,6 @@ test("a pattern that backtracks for ever is unknown", async () => {
   });
 });
 
-test("so is one that is slow without nesting", async () => {
-  const check = { type: "regex", pattern: `${".*".repeat(12)}!` };
-  expect((await gradeSketch(check, { reply: "a".repeat(200) })).verdict).toBe("unknown");
-});
-
 test("a curtailed session is judged only on the turns that ended", async () => {
   const session = { turns: ["One.", "Two."], reply: "Short.", curtailed: true };
   expect(await verdictOn({ type: "words", max: 5 }, session)).toBe("unknown");

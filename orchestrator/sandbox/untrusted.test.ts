@@ -1,13 +1,19 @@
+import { once } from "node:events";
+import { connect } from "node:http2";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
 import { pack } from "tar-stream";
 import { expect, test } from "vitest";
+import { routes } from "../../runner-image/protocol/channel.ts";
 import { Excerpt } from "../../runner-image/protocol/excerpt.ts";
-import { lineReader } from "../../runner-image/protocol/lines.ts";
+import { lineReader, parseBoundedLine } from "../../runner-image/protocol/lines.ts";
+import { wire } from "../../runner-image/protocol/wire.ts";
 import { tempFolder } from "../../tests/support/folders.ts";
 import { readTree } from "../suite/tree.ts";
+import { converse } from "./conversation.ts";
 import { demultiplex } from "./engine.ts";
 import { EvidenceWriter } from "./evidence-writer.ts";
 import { SessionLog } from "./session-log.ts";
@@ -39,6 +45,9 @@ test("a sandbox's tar cannot escape, repeat a name or forge a member", async () 
     [{ name: "events.jsonl" }, "forged"],
     [{ name: "/etc/a" }, "forged"],
     [{ name: "before/b", type: "link", linkname: "/etc/passwd" }],
+    [{ name: "workspace/device", type: "character-device" }],
+    [{ name: "workspace/out", type: "symlink", linkname: "/tmp" }],
+    [{ name: "workspace/out/through" }, "forged"],
   ]);
   const texts = Object.fromEntries(
     [...members].map(([name, content]) => [name, content.toString()]),
@@ -102,4 +111,56 @@ test("lines and excerpts do not depend on how the text arrives", () => {
     expect(excerpt.text).toBe(text.length > 20 ? shortened : text);
   });
   fc.assert(property, seeded);
+});
+
+test("a line is parsed as JSON, unless it is too deep or has too many values", () => {
+  const property = fc.property(fc.jsonValue({ maxDepth: 8 }), (value) => {
+    const line = JSON.stringify([value, '\\"['.repeat(300)]);
+    expect(parseBoundedLine(line)).toEqual(JSON.parse(line));
+  });
+  fc.assert(property, seeded);
+  const nested = (levels) => "[".repeat(levels) + "]".repeat(levels);
+  expect(parseBoundedLine(nested(200))).toHaveLength(1);
+  expect(parseBoundedLine(nested(201))).toBeUndefined();
+  expect(parseBoundedLine(`[${"0,".repeat(2_000_000)}0]`)).toBeUndefined();
+});
+
+test("a malformed report leaves a marked gap, and the worker reads on", async () => {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const supervisor = connect(`http://127.0.0.1:${server.address().port}`).on("error", () => {});
+  const [socket] = await once(server, "connection");
+  server.close();
+  const log = new SessionLog(1);
+  const ended = converse(
+    { stdio: wire(socket, socket) },
+    {
+      ...{ job: {}, stage: { fixture: {}, extras: [] }, trees: [], handlers: {} },
+      ...{ timeoutMs: 60_000, signal: new AbortController().signal },
+      onReport: (report) => log.add(report),
+    },
+  );
+  const reports = supervisor.request({ ":method": "POST", ":path": routes.job });
+  const event = (fields) => `{"type":"event","event":{${fields}}}`;
+  const deep = "[".repeat(100_000) + "]".repeat(100_000);
+  const lines = [
+    "{",
+    "null",
+    event('"type":"novelty"'),
+    event('"type":"message","text":7'),
+    event(`"type":"tool-call","id":"1","tool":"a","kind":"other","input":{"a":${deep}}`),
+    event('"type":"message","text":"Kept.","seq":9,"turn":9'),
+  ];
+  reports
+    .on("error", () => {})
+    .resume()
+    .end(`${lines.join("\n")}\n`);
+  await ended;
+  supervisor.destroy();
+  expect(JSON.parse(log.members()["events.jsonl"])).toMatchObject({
+    seq: 0,
+    turn: 1,
+    text: "Kept.",
+  });
+  expect([...log.cut]).toEqual(["events.jsonl"]);
 });

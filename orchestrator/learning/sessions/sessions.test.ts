@@ -220,3 +220,9 @@ test("a draft has the kept requests without their keys, the commit's tree, and i
   writeFolder({ "case.yaml": `${draft}split: holdout\n` }, folder);
   expect(await refusalOf(suite)).toContain("cannot be a holdout");
 });
+
+test("a line that nests without end is listed as damaged, and the rest is read", async () => {
+  const deep = `{"type":"user","a":${"[".repeat(100_000)}${"]".repeat(100_000)}}\n`;
+  const session = await read(deep + jsonLines(claudeSession));
+  expect([session.sources[0].damaged, session.turns]).toEqual([[1], 3]);
+});

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import pMap from "p-map";
+import { listBuildContext } from "./build-context.ts";
 import type { Confinement } from "./confinement.ts";
 import { type Entry, type Files, ignoreRules, listFolder, withUnixScripts } from "./files.ts";
 import { type BuiltFixture, buildFixture } from "./fixture/fixture.ts";
@@ -71,6 +72,14 @@ export class Freezer {
         : listFolder(dirname(path), where, (name) => name !== basename(path));
       return this.blobs.addTree(withUnixScripts(files), where);
     });
+  }
+
+  /** The hash of a folder with a Dockerfile, as `docker build` would send it. */
+  buildContext(where: Where, written: string): Promise<string> {
+    const folder = this.visibleFolder(where, written);
+    return remembered(this.trees, `build:${folder}`, () =>
+      this.blobs.addTree(withUnixScripts(listBuildContext(folder, where, this.confinement)), where),
+    );
   }
 
   fixture(recipe: FixtureRecipe): Promise<BuiltFixture> {

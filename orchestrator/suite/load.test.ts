@@ -95,6 +95,20 @@ test("names stay as they were written, and in their order", async () => {
   expect(suite.cases[0].id).toBe("café: [a] ..b");
 });
 
+test("an image's folder is frozen without what .dockerignore leaves out", async () => {
+  const kept = { Dockerfile: "FROM a", "src/a.md": "", "answers/kept": "" };
+  const ignored = {
+    "a.md": "",
+    "answers/fix": "",
+    ".dockerignore": "\ufeff*.md\r\nanswers\r\n!answers/kept\r\n*ocker*\r\n",
+  };
+  const path = suiteWith({}, { "cases/a/case.yaml": caseWith({ image: { build: "image" } }) });
+  writeFolder({ ...kept, ...ignored }, join(path, "cases/a/image"));
+  const { suite, blobs } = await loadSuite(path);
+  expect(await textsOf(blobs, suite.cases[0].stage.image.build)).toEqual(kept);
+  blobs.close();
+});
+
 test("flags narrow the suite", async () => {
   const path = suiteWith(
     { arms: { bare: {}, told: { request: "Be brief." } } },

@@ -14,7 +14,7 @@ async function imageOf(
 ): Promise<Stage["image"]> {
   if (typeof image !== "object") return image === undefined ? undefined : { name: image };
   freezer.confinement.path(place, `${image.build}/Dockerfile`, "file");
-  return { build: await freezer.tree(place, freezer.visibleFolder(place, image.build)) };
+  return { build: await freezer.buildContext(place, image.build) };
 }
 
 export async function surroundingsOf(

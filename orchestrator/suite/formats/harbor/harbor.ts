@@ -76,7 +76,7 @@ async function imageOf(task: TaskFile, where: Where, freezer: Freezer): Promise<
   const name = task.environment.docker_image;
   if (name) return { name };
   freezer.confinement.path(where, "environment/Dockerfile", "file");
-  return { build: await freezer.tree(where, freezer.visibleFolder(where, "environment")) };
+  return { build: await freezer.buildContext(where, "environment") };
 }
 
 function scriptsOf(task: TaskFile, where: Where, freezer: Freezer, source: Import): Script[] {

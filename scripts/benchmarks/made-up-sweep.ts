@@ -1,5 +1,7 @@
 import { seededRandom } from "../../orchestrator/stats/bootstrap.ts";
 import { withStore } from "../../orchestrator/store/store.ts";
+import type { EventBody } from "../../runner-image/protocol/events.ts";
+import { tempFolder } from "../../tests/support/folders.ts";
 import { type MadeUpSweep, storeMadeUpSweep } from "../../tests/support/stored-sweep.ts";
 import { caseWith, suiteWith } from "../../tests/support/suites.ts";
 
@@ -27,4 +29,31 @@ export async function storeSweepOf(
   await withStore(location, (store) =>
     storeMadeUpSweep(store, { id: "s", suite, grade, ...changes }),
   );
+}
+
+const steps = Array.from({ length: 10 }, (_, step): EventBody[] => [
+  { type: "tool-call", id: `${step}`, tool: "Bash", kind: "shell", input: {}, command: "npm test" },
+  { type: "tool-result", id: `${step}`, outcome: "ok", output: "A test passed.\n".repeat(20) },
+]);
+const events: EventBody[] = [
+  { type: "request", text: "Answer." },
+  ...steps.flat(),
+  { type: "message", text: "Yes." },
+];
+
+export interface StoredSweep {
+  suite: string;
+  store: string;
+}
+
+const made = new Map<number, StoredSweep>();
+
+/** A folder with the sweep `s`. Storing it takes longer than timing it, so benchmarks share it. */
+export async function sweepInFolder(sessions: number): Promise<StoredSweep> {
+  const known = made.get(sessions);
+  if (known) return known;
+  const [suite, store] = [suiteOfSize(sessions), tempFolder()];
+  await storeSweepOf(store, suite, { events: () => events });
+  made.set(sessions, { suite, store });
+  return { suite, store };
 }

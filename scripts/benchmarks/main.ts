@@ -6,6 +6,7 @@ import { print, tell } from "../../orchestrator/terminal.ts";
 import { killLeftoverClis } from "../../tests/support/cli.ts";
 import { makeRunFolder } from "../../tests/support/run-folder.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
+import { commands } from "./commands.ts";
 import { enqueue } from "./enqueue.ts";
 import { flood } from "./flood.ts";
 import { gateway } from "./gateway.ts";
@@ -17,6 +18,7 @@ import { scale } from "./scale.ts";
 import { sessions } from "./sessions.ts";
 import { slots } from "./slots.ts";
 import { startUp } from "./start-up.ts";
+import { viewer } from "./viewer.ts";
 
 const benchmarks: Record<string, Benchmark> = {
   sessions,
@@ -29,6 +31,8 @@ const benchmarks: Record<string, Benchmark> = {
   "plugin-eval": pluginEval,
   flood,
   repository,
+  commands,
+  viewer,
   scale,
 };
 

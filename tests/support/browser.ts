@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { type CliOptions, startCli } from "./cli.ts";
 import { tempFolder } from "./folders.ts";
 
@@ -38,6 +39,7 @@ export async function openPage(
 export async function startView(args: string[], options?: CliOptions) {
   const view = startCli(["view", ...args], options);
   await view.until(/Open that address/);
-  await vi.waitUntil(() => view.stdout.endsWith("\n"), 60_000);
+  // The address is written first, but comes by another pipe.
+  while (!view.stdout.endsWith("\n")) await setTimeout(10);
   return { url: view.stdout.trim().replace(/#.*/, ""), stop: view.stop };
 }

@@ -13,6 +13,7 @@ type Group = (typeof groups)[number];
 type Entry = Extract extends AsyncIterable<infer Member> ? Member : never;
 
 const maxEntries = 200_000;
+const batchBytes = 64 * 1024;
 const padding = Buffer.alloc(64 * 1024);
 const mtime = new Date(0);
 
@@ -38,7 +39,11 @@ export class EvidenceWriter {
       this.hash.update(chunk);
       this.bytes += chunk.length;
     });
-    this.written = pipeline(this.tar, gzip, createWriteStream(file));
+    this.written = pipeline(
+      batched(this.tar as AsyncIterable<Buffer>),
+      gzip,
+      createWriteStream(file),
+    );
     // `finish` reports it.
     this.written.catch(() => {});
   }
@@ -122,6 +127,21 @@ export class EvidenceWriter {
   private liesUnderLink(name: string): boolean {
     return this.links.size > 0 && parentsOf(name).some((parent) => this.links.has(parent));
   }
+}
+
+/** Each write to zlib is a trip to another thread, and a tar has three small ones for each file. */
+async function* batched(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let batch: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of source) {
+    batch.push(chunk);
+    bytes += chunk.length;
+    if (bytes < batchBytes) continue;
+    yield Buffer.concat(batch);
+    batch = [];
+    bytes = 0;
+  }
+  yield Buffer.concat(batch);
 }
 
 /** A header has promised `size` bytes, so an entry that breaks off is filled with zeros. */

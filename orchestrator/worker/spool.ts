@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, unlink, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
@@ -59,8 +59,8 @@ export class Spool {
     const evidence = file.replace(/\.json$/, ".tar.gz");
     if (parcel.evidenceKey) await this.store.put(parcel.evidenceKey, { file: evidence });
     await this.store.put(parcel.recordKey, parcel.record);
-    await rm(file, { force: true });
-    await rm(evidence, { force: true });
+    await unlink(file);
+    await unlink(evidence);
   }
 
   /** Sends what stopped workers left behind, and counts it. */

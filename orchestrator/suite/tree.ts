@@ -53,7 +53,8 @@ async function addEntries(pack: Pack, files: Files): Promise<void> {
  */
 async function* gzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = [];
-  const compressor = new Gzip({ mtime: 0, level: 3 }, (piece) => output.push(piece));
+  // A small hash table stays in the processor's cache, and is three times as quick on a git pack.
+  const compressor = new Gzip({ mtime: 0, level: 3, mem: 4 }, (piece) => output.push(piece));
   const block = Buffer.alloc(blockBytes);
   let filled = 0;
   for await (const chunk of chunks) {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "../errors.ts";
 import { openLog } from "../log.ts";
 import { serveSchedules } from "../schedule/ticks.ts";
@@ -36,6 +37,8 @@ export async function serve(options: ServeOptions): Promise<void> {
           slot.interrupt({ status: "infra", reason: "Its worker was stopped." });
         }
       });
+      // Left alone, V8 lets garbage reach four times the live heap, and the containers need that memory.
+      setFlagsFromString("--heap-growing-percent=30");
       const facts = { worker: processName, store: yard.store.location, health: health.url };
       log.info({ ...facts, concurrency: options.concurrency }, "worker ready");
       await worker.run();

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { inTime } from "./deadline.ts";
+import { memoized } from "./memoized.ts";
 
 export const globSchema = z.string().max(1000).regex(/[^!]/, "A glob cannot be empty");
 
@@ -26,20 +27,16 @@ export function timedGlob(
   return (path) => inTime({ name: `The glob ${glob}`, steps: stepsOn(path) }, () => matches(path));
 }
 
-const compiled = new WeakMap<readonly string[], (path: string) => boolean>();
+const matcherOf = memoized((globs: readonly string[]) => {
+  const wanted = globs.filter((glob) => !glob.startsWith("!"));
+  const isWanted = compile(wanted.length > 0 ? wanted : ["**"]);
+  const isLeftOut = compile(globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : [])));
+  return (path: string) => isWanted(path) && !isLeftOut(path);
+});
 
 /** A folder stands for all under it, and `!glob` leaves paths out. No globs match every path. */
 export function globMatcher(globs: readonly string[] | undefined): (path: string) => boolean {
-  if (!globs) return () => true;
-  let matcher = compiled.get(globs);
-  if (!matcher) {
-    const wanted = globs.filter((glob) => !glob.startsWith("!"));
-    const isWanted = compile(wanted.length > 0 ? wanted : ["**"]);
-    const isLeftOut = compile(globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : [])));
-    matcher = (path) => isWanted(path) && !isLeftOut(path);
-    compiled.set(globs, matcher);
-  }
-  return matcher;
+  return globs ? matcherOf(globs) : () => true;
 }
 
 function compile(globs: string[]): (path: string) => boolean {

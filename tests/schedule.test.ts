@@ -29,10 +29,11 @@ test("two workers make one sweep for a tick, never two at once, even after Redis
     "--webhook",
     webhook,
   ];
-  await cliOutput(
-    ["schedule", "add", "nightly", stepSuite(1, "sleep 1.5"), ...timing, ...inProcess],
-    { env },
-  );
+  const add = ["schedule", "add", "nightly", stepSuite(1, "sleep 1.5"), ...timing, ...inProcess];
+  expect(await runCli(add, { env })).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining("No worker is there"),
+  });
   expect(await cliOutput(["schedule", "list"], { env })).toMatch(
     /^nightly: .*Asia\/Tokyo, \$2 a run/,
   );

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { transform } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { packageRoot } from "../orchestrator/package-root.ts";
 import { cliOutput } from "./support/cli.ts";
 import { examplesOf } from "./support/examples.ts";
@@ -14,12 +15,13 @@ const slow = { timeout: 600_000 };
 
 beforeAll(runnerImage, slow.timeout);
 
-/** A folder with the `my-suite` that `init` writes when there is no key, cut to one rep. */
+/** A folder with the `my-suite` that `init` writes when there is no key, with one rep and a pool. */
 async function folderWithScriptedSuite() {
   const cwd = tempFolder();
   await cliOutput(["init", "my-suite"], { cwd });
   const sweep = join(cwd, "my-suite/sweep.yaml");
-  writeFileSync(sweep, readFileSync(sweep, "utf8").replace("reps: 3", "reps: 1"));
+  const budget = { pool: { name: "nights", usd: 500 } };
+  writeFileSync(sweep, stringify({ ...parse(readFileSync(sweep, "utf8")), reps: 1, budget }));
   return cwd;
 }
 
@@ -40,7 +42,9 @@ test("a fleet, its nightly sweeps, their results and the viewer", slow, async ()
   const walk = walkThrough(["docs/fleet.md", "docs/results.md", "docs/viewer.md"], { cwd, env });
   await walk.serve(/worker ready/);
   expect(await walk.runUntil("schedule add")).toContain("april: finished\n4/4 done");
-  expect(await walk.runUntil("nightly@latest")).toMatch(/^nightly: my-suite .* \$40 a run/);
+  expect(await walk.runUntil("nightly@latest")).toMatch(
+    /^nightly: my-suite .* \$40 a run, from the pool/,
+  );
 
   // These stand for two ticks. They are dated after any real one, in case the test runs at 02:00.
   for (const id of ["nightly-29990101T010000Z", "nightly-29990102T010000Z"]) {
@@ -48,6 +52,7 @@ test("a fleet, its nightly sweeps, their results and the viewer", slow, async ()
   }
   const read = await walk.runUntil("sweepyard view");
   expect(read).toContain("nightly-29990102T010000Z: finished");
+  expect(read).toContain("Pool nights, today: $0.00 of $500.00");
   expect(read.match(/The gate passes/g)).toHaveLength(2);
   expect(read).toMatch(/Trend of my-suite.*Review slug/s);
   expect(readFileSync(join(cwd, "results.parquet"), "latin1")).toMatch(/^PAR1/);

@@ -1,3 +1,4 @@
+import { memoized } from "../../graders/memoized.ts";
 import { blockOf, type Plan } from "../plan/plan.ts";
 import type { Cap } from "../suite/suite.ts";
 import { type Amount, amountOf, excess, larger, limitOf, minus, nothing, plus } from "./amount.ts";
@@ -32,19 +33,17 @@ function times(amount: Amount, factor: number): Amount {
   return amountOf((measure) => amount[measure] * factor);
 }
 
-const blockSizes = new WeakMap<Plan, Map<string, number>>();
+const blockSizes = memoized((plan: Plan) => {
+  const sizes = new Map<string, number>();
+  for (const number of plan.cells.keys()) {
+    const name = blockOf(plan, number);
+    sizes.set(name, (sizes.get(name) ?? 0) + 1);
+  }
+  return sizes;
+});
 
 function sizeOf(plan: Plan, block: string): number {
-  let sizes = blockSizes.get(plan);
-  if (!sizes) {
-    sizes = new Map();
-    for (const number of plan.cells.keys()) {
-      const name = blockOf(plan, number);
-      sizes.set(name, (sizes.get(name) ?? 0) + 1);
-    }
-    blockSizes.set(plan, sizes);
-  }
-  return sizes.get(block) ?? 0;
+  return blockSizes(plan).get(block) ?? 0;
 }
 
 async function outlookFor(plan: Plan, block: string, { totals }: View): Promise<Outlook> {

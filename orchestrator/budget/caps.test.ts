@@ -9,7 +9,7 @@ import {
 } from "../../tests/support/gateway.ts";
 import { privateRedis, redisEnv } from "../../tests/support/services.ts";
 import { FolderStore } from "../store/folder-store.ts";
-import { readSpend } from "./spend.ts";
+import { readPoolSpend, readSpend } from "./spend.ts";
 
 /** One cent, against a worst case of about one and a half. */
 const cent = { usage: { input: 0, output: 1000 } };
@@ -80,7 +80,10 @@ describe.each([
     await exhaust(open());
     expect(mock.bill.calls).toBe(9);
 
+    await expect.poll(() => readPoolSpend(store, pool)).toMatchObject({ usd: 0.09, calls: 9 });
+
     vi.setSystemTime(new Date("2027-01-01T15:00:00Z"));
+    expect(await readPoolSpend(store, pool)).toMatchObject({ usd: 0 });
     await exhaust(open());
     expect(mock.bill.calls).toBe(18);
   });

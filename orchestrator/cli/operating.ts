@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import logUpdate from "log-update";
+import { readPoolSpend } from "../budget/spend.ts";
 import { openLog } from "../log.ts";
 import { textTable } from "../report/document.ts";
 import type { RedisOptions, StoreOptions } from "../settings.ts";
@@ -41,9 +42,12 @@ export function status(id: string, options: Options & { watch?: boolean }): Prom
     const plan = await readPlan(yard.store, id);
     for (;;) {
       const now = await statusOf(yard, plan);
-      if (options.json) printJson(now);
-      else if (options.watch && process.stdout.isTTY) logUpdate(plainText(statusText(now)));
-      else print(statusText(now));
+      const { pool } = now.budget;
+      const poolSpend = pool && (await readPoolSpend(yard.store, pool));
+      const text = statusText(now, poolSpend);
+      if (options.json) printJson({ ...now, poolSpend });
+      else if (options.watch && process.stdout.isTTY) logUpdate(plainText(text));
+      else print(text);
       if (!options.watch || (now.phase !== "running" && now.running === 0)) return;
       await sleep(2_000);
     }

@@ -1,3 +1,4 @@
+import { memoized } from "../../graders/memoized.ts";
 import type { Guidance, SessionRequest, Stage } from "../../runner-image/protocol/request.ts";
 import { hashOf } from "../store/hash.ts";
 import { mergeGuidance } from "../suite/guidance.ts";
@@ -13,15 +14,6 @@ export interface PlannedSession {
 }
 
 /** A plan's objects never change, and many cells share each one. */
-function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new WeakMap<Key, Value>();
-  return (key) => {
-    const value = values.get(key) ?? compute(key);
-    values.set(key, value);
-    return value;
-  };
-}
-
 const cachedHash = memoized(hashOf);
 /** The checks decide `watch`, and no edit to a check may make a session a different one. */
 const stageHash = memoized((stage: Stage) => hashOf({ ...stage, watch: [], limits: null }));

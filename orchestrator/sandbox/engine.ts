@@ -1,5 +1,6 @@
 import { type Duplex, Transform } from "node:stream";
 import Docker from "dockerode";
+import pTimeout from "p-timeout";
 import { wire } from "../../runner-image/protocol/wire.ts";
 import { messageOf, ServiceError } from "../errors.ts";
 import { contextSocket } from "./engine-address.ts";
@@ -39,21 +40,13 @@ export class Engine {
     deadlineMs = callDeadlineMs,
   ): Promise<Result> {
     const abort = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(
-        () => reject(new Error(`no answer in ${deadlineMs / 1000} s`)),
-        deadlineMs,
-      );
-    });
     try {
-      return await Promise.race([work(abort.signal), late]);
+      const message = `no answer in ${deadlineMs / 1000} s`;
+      return await pTimeout(work(abort.signal), { milliseconds: deadlineMs, message });
     } catch (error) {
       abort.abort();
       const message = `Docker could not ${action}: ${messageOf(error).trim()}. Run \`sweepyard doctor\`.`;
       throw new ServiceError(message, { cause: error });
-    } finally {
-      clearTimeout(timer);
     }
   }
 

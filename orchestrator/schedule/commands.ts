@@ -12,6 +12,7 @@ import type { SuiteOptions } from "../suite/options.ts";
 import { type BudgetOptions, budgetWith } from "../sweep/run.ts";
 import { withYard } from "../sweep/yard.ts";
 import { print, printJson, tell } from "../terminal.ts";
+import { readWorkers } from "../worker/presence.ts";
 import { readSchedule, readSchedules, type Schedule, writeSchedule } from "./schedule.ts";
 import { bullOf, syncSchedulers } from "./scheduler.ts";
 
@@ -66,6 +67,9 @@ export async function addSchedule(name: string, path: string, options: AddOption
         suite,
       });
       await syncSchedulers(yard);
+      if ((await readWorkers(yard.board)).length === 0) {
+        tell("No worker is there, and only workers keep a schedule. Start `sweepyard worker`.");
+      }
     });
   } finally {
     loaded.blobs.close();
@@ -89,7 +93,8 @@ export async function listSchedules(options: StoreOptions & { json?: boolean }):
   if (schedules.length === 0) tell("There are no schedules.");
   for (const { name, suite, cron, timeZone, next, budget } of schedules) {
     const cap = budget.usd === undefined ? "" : `, $${budget.usd} a run`;
-    print(`${name}: ${suite} at "${cron}" in ${timeZone}${cap}; next at ${next}`);
+    const pool = budget.pool ? `, from the pool ${budget.pool.name}` : "";
+    print(`${name}: ${suite} at "${cron}" in ${timeZone}${cap}${pool}; next at ${next}`);
   }
 }
 

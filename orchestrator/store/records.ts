@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
+import { memoized } from "../../graders/memoized.ts";
 import { messageOf, ServiceError } from "../errors.ts";
 import type { Store } from "./store.ts";
 
@@ -30,12 +31,11 @@ export async function readRecord<Shape>(
   return content && parseRecord(key, content.toString(), schema);
 }
 
-const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+const compiledSchemas = memoized((schema: z.ZodType) => z.compile(schema));
 
 /** Three times as quick, which repays the compiling where there are thousands of records. */
 export function compiled<Shape>(schema: z.ZodType<Shape>): z.ZodType<Shape> {
-  if (!compiledSchemas.has(schema)) compiledSchemas.set(schema, z.compile(schema));
-  return compiledSchemas.get(schema) as z.ZodType<Shape>;
+  return compiledSchemas(schema) as z.ZodType<Shape>;
 }
 
 /** A JSON Lines object's records; none if it is absent. */

@@ -1,18 +1,19 @@
 import { dirname } from "node:path";
 import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap } from "yaml";
 import type * as z from "zod";
+import { memoized } from "../../graders/memoized.ts";
 import { InputError } from "../errors.ts";
 import { type Fault, faultsOf, faultWording } from "./schema-faults.ts";
 import { readText } from "./text.ts";
 import { shown, type Where } from "./where.ts";
 import { composeYaml, type YamlSource } from "./yaml-source.ts";
 
-const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+const pairsByKey = memoized(
+  (map: YAMLMap) => new Map(map.items.map((pair) => [String(pair.key), pair])),
+);
 
 function pairIn(map: YAMLMap, key: PropertyKey): Pair | undefined {
-  const pairs = pairsByKey.get(map) ?? new Map(map.items.map((pair) => [String(pair.key), pair]));
-  pairsByKey.set(map, pairs);
-  return pairs.get(key);
+  return pairsByKey(map).get(String(key));
 }
 
 function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {

@@ -1,4 +1,6 @@
 import { counted } from "../../graders/counted.ts";
+import type { Spend } from "../budget/spend.ts";
+import type { Cap } from "../suite/suite.ts";
 import { busySlots, type Presence } from "../worker/presence.ts";
 import type { SweepStatus } from "./status.ts";
 
@@ -7,7 +9,15 @@ function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export function spendText({ spend, budget, scripted }: SweepStatus): string {
+export function spendText({
+  spend,
+  budget,
+  scripted,
+}: {
+  spend: Spend;
+  budget: Cap;
+  scripted?: boolean;
+}): string {
   const cap = budget.usd === undefined ? "" : ` of $${budget.usd.toFixed(2)}`;
   const held = spend.reservedUsd > 0 ? `, $${spend.reservedUsd.toFixed(2)} reserved` : "";
   const unknown = spend.unknownCalls > 0 ? `, ${spend.unknownCalls} calls of unknown cost` : "";
@@ -60,12 +70,16 @@ function workerLine(worker: Presence, id: string): string {
   return `  ${name}: ${busy} of ${slots} slots busy, ${running[id] ?? 0} on this sweep`;
 }
 
-export function statusText(status: SweepStatus): string {
+export function statusText(status: SweepStatus, poolSpend?: Spend): string {
   const { id, phase, reason, queued, curtailed, invalid, workers } = status;
+  const { pool } = status.budget;
   return [
     `${id}: ${phase}${reason ? `. ${reason}` : ""}`,
     progressLine(status),
     `${queued} queued · ${curtailed} curtailed · ${invalid} invalid`,
+    pool && poolSpend
+      ? `Pool ${pool.name}, today: ${spendText({ spend: poolSpend, budget: pool })}`
+      : [],
     ...(workers.length > 0 ? ["Workers:", ...workers.map((each) => workerLine(each, id))] : []),
     ...obstacles(status),
     nextStep(status) ?? [],

@@ -5,7 +5,7 @@ import { packageRoot } from "../../orchestrator/package-root.ts";
 import { tempFolder } from "./folders.ts";
 
 export interface CliOptions {
-  /** Added to PATH, HOME and TMPDIR. Nothing else is inherited, so no real key reaches a test. */
+  /** Added to `bareEnv`. Nothing else is inherited, so no real key reaches a test. */
   env?: Record<string, string | undefined>;
   /** Default: a new empty folder. */
   cwd?: string;
@@ -38,6 +38,14 @@ export interface RunningCli {
 
 export const cliPath = join(packageRoot, "dist/cli.js");
 
+/** The S3 client asks the machine's metadata address for any region or key that it lacks. */
+export const bareEnv = (home: string) => ({
+  PATH: process.env.PATH,
+  HOME: home,
+  TMPDIR: home,
+  AWS_EC2_METADATA_DISABLED: "true",
+});
+
 const children = new Set<ChildProcess>();
 
 export function killLeftoverClis(): void {
@@ -49,7 +57,7 @@ export function startCli(args: string[], options: CliOptions = {}): RunningCli {
   const [program = "", ...rest] = [...(options.under ?? []), process.execPath, cliPath, ...args];
   const child = spawn(program, rest, {
     cwd: options.cwd ?? home,
-    env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...options.env },
+    env: { ...bareEnv(home), ...options.env },
   });
   children.add(child);
   child.stdin.end(options.input);

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished } from "vitest";
-import { cliPath } from "./cli.ts";
+import { bareEnv, cliPath } from "./cli.ts";
 import { examplesOf } from "./examples.ts";
 import { tempFolder, writeFolder } from "./folders.ts";
 import { type Env, exec } from "./stack.ts";
@@ -17,10 +17,9 @@ export function walkThrough(pages: string[], { cwd, env }: { cwd: string; env: E
   const bin = writeFolder({
     sweepyard: `#!/bin/sh\nexec "${process.execPath}" "${cliPath}" "$@"\n`,
   });
-  const home = tempFolder();
   const options = {
     cwd,
-    env: { PATH: `${bin}:${process.env.PATH}`, HOME: home, TMPDIR: home, ...env },
+    env: { ...bareEnv(tempFolder()), PATH: `${bin}:${process.env.PATH}`, ...env },
   };
   onTestFinished(() => expect(blocks, "the blocks that were never run").toEqual([]));
 

@@ -89,7 +89,12 @@ configs:
           {
             "name": "analyst",
             "credentials": [{ "accessKey": "analyst", "secretKey": "${S3_ANALYST_SECRET:?Set it in .env}" }],
-            "actions": ["List:sweepyard", "Read:sweepyard/sweeps/*", "Read:sweepyard/blobs/*"]
+            "actions": [
+              "List:sweepyard",
+              "Read:sweepyard/sweeps/*",
+              "Read:sweepyard/blobs/*",
+              "Read:sweepyard/learning/*"
+            ]
           }
         ]
       }

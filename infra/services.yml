@@ -25,7 +25,12 @@ services:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
       SWEEPYARD_ALLOWED_BASE_URLS:
+      SWEEPYARD_ALLOW_PRIVATE:
+      SWEEPYARD_BUILD_NETWORK:
       SWEEPYARD_IMAGE:
+      SWEEPYARD_LOG_LEVEL:
+      HTTPS_PROXY:
+      NO_PROXY:
     volumes:
       - ${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
       - spool:/spool

@@ -1,6 +1,7 @@
 // Compiling a command's modules took longer than most commands' own work. So the CLI and the
 // library are split into chunks, which orchestrator/load-chunk.ts loads with their bytecode.
 import { mkdirSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
@@ -20,13 +21,13 @@ async function asScript({ path, text }) {
     banner: '(function (module, require, chunkUrl) {\n"use strict";',
     footer: "})",
   });
-  return { path, code };
+  return { name: basename(path), code };
 }
 
 /** V8 compiles a function at its first call, and would leave the others out of the bytecode. */
 function compileWhole(chunks) {
   setFlagsFromString("--no-lazy");
-  const scripts = chunks.map(({ code }) => new Script(code));
+  const scripts = chunks.map(({ name, code }) => new Script(code, { filename: `./${name}` }));
   setFlagsFromString("--lazy");
   return scripts.map((script) => script.createCachedData());
 }
@@ -56,10 +57,11 @@ export async function buildProgram() {
   });
   const chunks = await Promise.all(result.outputFiles.map(asScript));
   const bytecodes = compileWhole(chunks);
-  mkdirSync("dist", { recursive: true });
-  for (const [place, { path, code }] of chunks.entries()) {
-    writeFileSync(path, code);
-    writeFileSync(`${path}.bytecode`, bytecodes[place]);
+  const folder = `dist/bytecode/${process.version}-${process.platform}-${process.arch}`;
+  mkdirSync(folder, { recursive: true });
+  for (const [place, { name, code }] of chunks.entries()) {
+    writeFileSync(`dist/${name}`, code);
+    writeFileSync(`${folder}/${name}.bin`, bytecodes[place]);
   }
 
   const loader = 'import { loadChunk } from "./load-chunk.ts";';

@@ -209,6 +209,16 @@ describe("pull from S3", () => {
     expect(await cliOutput(verify)).toContain("0 faults");
   });
 
+  test("keeps no blob that differs from its hash", async () => {
+    const [source, folder] = [new FolderStore(tempFolder()), tempFolder()];
+    await storeMadeUpSweep(source, madeUp());
+    const [blob] = await source.list("blobs/");
+    await source.put(blob, "other");
+    const pulled = await runCli(["pull", "s", folder, "--store", source.location]);
+    expect(pulled).toMatchObject({ exitCode: 3, stderr: expect.stringContaining(blob) });
+    expect(await new FolderStore(folder).has(blob)).toBe(false);
+  });
+
   test("takes filters, and writes the trajectories of public cases", async () => {
     const folder = tempFolder();
     await cliOutput(["pull", "s", folder, "--arm", "guided", "--rep", "1", "--atif"], {

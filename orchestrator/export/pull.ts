@@ -3,6 +3,7 @@ import { counted } from "../../graders/counted.ts";
 import { InputError, ServiceError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { readEvidence } from "../scoring/read-evidence.ts";
+import { hashInBatchKey } from "../scoring/stored-verdicts.ts";
 import { listed } from "../stats/figures.ts";
 import { groups } from "../stats/lists.ts";
 import { FolderStore } from "../store/folder-store.ts";
@@ -38,7 +39,7 @@ async function objectsToPull(store: Store, plan: Plan, flags: PullFlags) {
   const records = [
     ...listings.flat().filter((key) => /\.jsonl?$/.test(key)),
     ...attempts.flatMap(({ id, key }) => (ids.has(id) ? key : [])),
-  ].map((key): StoredObject => ({ key }));
+  ].map((key): StoredObject => ({ key, sha256: hashInBatchKey(key) }));
   if (!flags.evidence) return { receipts, objects: records };
 
   const sessions = [...receipts, ...(await readPreparations(store, plan))];
@@ -52,16 +53,29 @@ async function objectsToPull(store: Store, plan: Plan, flags: PullFlags) {
   };
 }
 
-/** Objects never change and a write is whole or absent, so one that is here needs no fetching. */
-async function pullObject(store: Store, target: Store, { key, sha256: hash }: StoredObject) {
-  if (hash ? (await hashOfObject(target, key)) === hash : await target.has(key)) return "kept";
+const largestHeldObject = 4 * 1024 * 1024;
+
+/** Whether the object was there, and matched its hash. */
+async function copy(store: Store, target: FolderStore, object: StoredObject): Promise<boolean> {
+  const { key, sha256: hash, bytes = Infinity } = object;
+  if (hash && bytes > largestHeldObject) {
+    const stream = await store.stream(key);
+    return stream !== undefined && target.putMatching(key, stream, hash);
+  }
   const content = await store.get(key);
-  if (!content || (hash && sha256(content) !== hash)) return "damaged";
+  if (!content || (hash && sha256(content) !== hash)) return false;
   await target.put(key, content);
-  return "fetched";
+  return true;
 }
 
-async function pullPlan(store: Store, target: Store, id: string): Promise<void> {
+/** Objects never change and a write is whole or absent, so one that is here needs no fetching. */
+async function pullObject(store: Store, target: FolderStore, object: StoredObject) {
+  const { key, sha256: hash } = object;
+  if (hash ? (await hashOfObject(target, key)) === hash : await target.has(key)) return "kept";
+  return (await copy(store, target, object)) ? "fetched" : "damaged";
+}
+
+async function pullPlan(store: Store, target: FolderStore, id: string): Promise<void> {
   const [theirs, ours] = await Promise.all([store.get(planKey(id)), target.get(planKey(id))]);
   if (ours && !theirs?.equals(ours)) {
     throw new InputError(`${target.location} holds another sweep named ${id}. Use another folder.`);

@@ -20,11 +20,11 @@ function gapsIn(events: readonly SessionEvent[]): string[] {
 /** One attempt in full. Of a holdout case, only the receipt and bare verdicts, unless asked. */
 export async function readSession(store: Store, plan: Plan, receipt: Receipt, holdout = false) {
   const withheld = !holdout && holdoutCases(plan).has(receipt.case);
-  const [graded, evidence] = await Promise.all([
-    readVerdicts(store, plan, [receipt]),
+  const [{ verdictsOf }, evidence] = await Promise.all([
+    readVerdicts(store, plan),
     receipt.evidence && !withheld ? readEvidence(store, receipt) : undefined,
   ]);
-  const verdicts = (graded.get(receipt.id) ?? []).map(({ check, grade }) => {
+  const verdicts = verdictsOf(receipt).map(({ check, grade }) => {
     const given = grade ?? { verdict: "unknown" as const, reason: "Not scored." };
     const shown: typeof given = withheld
       ? { verdict: given.verdict, reason: holdoutNotice }

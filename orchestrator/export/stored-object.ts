@@ -5,6 +5,7 @@ export interface StoredObject {
   key: string;
   /** What another record says that it must hash to. */
   sha256?: string;
+  bytes?: number;
 }
 
 /** Undefined when it is absent. */

@@ -1,6 +1,6 @@
 import type { Grade } from "../../graders/verdict.ts";
 import { type Cell, cellAt, type Plan } from "../plan/plan.ts";
-import { type GradedCase, gradedCases, readGrading } from "../scoring/grading.ts";
+import type { GradedCase } from "../scoring/grading.ts";
 import { type CheckVerdict, readVerdicts } from "../scoring/verdicts.ts";
 import { isGraded, type Row } from "../stats/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -83,14 +83,13 @@ function cellsInReadingOrder(plan: Plan): Cell[] {
 }
 
 export async function readSweepRows(store: Store, plan: Plan): Promise<SweepRows> {
-  const [receipts, grading] = await Promise.all([
+  const [receipts, { cases, verdictsOf }] = await Promise.all([
     readReceipts(store, plan),
-    readGrading(store, plan),
+    readVerdicts(store, plan),
   ]);
   const counted = countedAttempts(plan, receipts);
   const graded = counted.filter(({ status }) => isGraded(status));
-  const verdicts = await readVerdicts(store, plan, graded);
-  const cases = gradedCases(plan, grading);
+  const verdicts = new Map(graded.map((receipt) => [receipt.id, verdictsOf(receipt)]));
   const byCell = new Map(counted.map((receipt) => [receipt.cell, receipt]));
   const rows = cellsInReadingOrder(plan).flatMap((cell) => {
     const receipt = byCell.get(cell.number);

@@ -3,16 +3,24 @@ import { LRUCache } from "lru-cache";
 import { type Evidence, Unsettled } from "../../graders/evidence.ts";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
+import { sumOf } from "../stats/lists.ts";
 import { unpack } from "../store/archive.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
 
 type Tree = Map<string, Buffer>;
 
+const mostTreeBytes = 256 * 1024 * 1024;
+
+/** A larger tree is kept alone, since it would otherwise be unpacked again for every session. */
+function weightOf(tree: Tree): number {
+  return Math.min(mostTreeBytes, 1 + sumOf([...tree.values()], (file) => file.length));
+}
+
 // A hash names its content, so one cache serves every sweep.
 const trees = new LRUCache<string, Tree, Blobs>({
-  maxSize: 256 * 1024 * 1024,
-  sizeCalculation: (tree) => [...tree.values()].reduce((sum, file) => sum + file.length, 1),
+  maxSize: mostTreeBytes,
+  sizeCalculation: weightOf,
   ignoreFetchAbort: true,
   fetchMethod: async (hash, _, { context }) => unpack(await readFile(await context.file(hash))),
 });

@@ -2,7 +2,7 @@ import type { Grade } from "../../graders/verdict.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Store } from "../store/store.ts";
 import type { Receipt } from "../sweep/receipt.ts";
-import { gradedCases, readGrading } from "./grading.ts";
+import { type GradedCase, gradedCases, readGrading } from "./grading.ts";
 import { applyRules, type CheckVerdict, sessionOf } from "./rules.ts";
 import { type Detail, storedVerdicts } from "./stored-verdicts.ts";
 
@@ -12,13 +12,14 @@ export type { CheckVerdict };
 
 const noEvidence: Grade = { verdict: "unknown", reason: "The session left no evidence." };
 
-/** By receipt id: each check in force, in the case's order, with the grade that counts. */
-export async function readVerdicts(
-  store: Store,
-  plan: Plan,
-  receipts: readonly Receipt[],
-  detail?: Detail,
-): Promise<Map<string, CheckVerdict[]>> {
+export interface Verdicts {
+  /** The checks in force, by case. */
+  cases: Map<string, GradedCase>;
+  /** Each check in force, in the case's order, with the grade that counts. */
+  verdictsOf(receipt: Receipt): CheckVerdict[];
+}
+
+export async function readVerdicts(store: Store, plan: Plan, detail?: Detail): Promise<Verdicts> {
   const [grading, stored] = await Promise.all([
     readGrading(store, plan),
     storedVerdicts(store, plan.id, detail),
@@ -31,5 +32,5 @@ export async function readVerdicts(
       receipt.evidence ? stored.find(receipt.evidence.sha256, definition) : { grade: noEvidence },
     );
   };
-  return new Map(receipts.map((receipt) => [receipt.id, verdictsOf(receipt)]));
+  return { cases, verdictsOf };
 }

@@ -4,6 +4,7 @@ import { link, mkdir, open, readFile, rename, rm, stat, writeFile } from "node:f
 import { dirname, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { InputError, messageOf, ServiceError } from "../errors.ts";
+import { sha256OfStream } from "./hash.ts";
 import type { Content, Store } from "./store.ts";
 
 const unfinished = ".unfinished";
@@ -33,6 +34,19 @@ export class FolderStore implements Store {
       (error) =>
         error.syscall === "link" && error.code === "EEXIST" ? false : this.fail(key, error),
     );
+  }
+
+  /** Holds little in memory. False, with nothing stored, if the content has another hash. */
+  putMatching(key: string, content: Readable, hash: string): Promise<boolean> {
+    const publish = async (draft: string, path: string): Promise<boolean> => {
+      const matches = (await sha256OfStream(createReadStream(draft))) === hash;
+      if (matches) await rename(draft, path);
+      return matches;
+    };
+    return this.write(key, content, publish).catch((error) => {
+      content.destroy();
+      return this.fail(key, error);
+    });
   }
 
   get(key: string): Promise<Buffer | undefined> {
@@ -66,14 +80,18 @@ export class FolderStore implements Store {
 
   close(): void {}
 
-  private async write(key: string, content: Content, publish: typeof rename): Promise<void> {
+  private async write<Result>(
+    key: string,
+    content: Content | Readable,
+    publish: (draft: string, path: string) => Promise<Result>,
+  ): Promise<Result> {
     const path = this.pathOf(key);
     const draft = join(dirname(path), randomUUID() + unfinished);
     await mkdir(dirname(path), { recursive: true });
     try {
       const isFile = typeof content === "object" && "file" in content;
       await writeFile(draft, isFile ? createReadStream(content.file) : content, { flush: true });
-      await publish(draft, path);
+      return await publish(draft, path);
     } finally {
       await rm(draft, { force: true });
     }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import pMap from "p-map";
 import { afterAll, describe, expect, test } from "vitest";

@@ -139,7 +139,7 @@ async function nextRound(tending: Tending): Promise<End | undefined> {
 
 async function whyUnscored({ store, plan }: Tending, key: string): Promise<string> {
   const last = await readReceipt(store, { key });
-  const verdicts = [...(await readVerdicts(store, plan, [last], "outline")).values()].flat();
+  const verdicts = (await readVerdicts(store, plan, "outline")).verdictsOf(last);
   return verdicts.find(({ retry, own }) => retry && !own)?.grade?.reason ?? "";
 }
 

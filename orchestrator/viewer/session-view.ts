@@ -9,7 +9,7 @@ import { groupBy } from "../stats/lists.ts";
 import { isScored } from "../stats/rows.ts";
 import { sessionScore } from "../stats/score.ts";
 import type { Store } from "../store/store.ts";
-import { listAttempts } from "../sweep/attempts.ts";
+import { type Attempt, listAttempts } from "../sweep/attempts.ts";
 import { countedAttempts } from "../sweep/counted.ts";
 import { readReceipt } from "../sweep/read.ts";
 import { diffView } from "./diff-view.ts";
@@ -35,6 +35,7 @@ export async function listSessions(store: Store, plan: Plan) {
     return {
       id: receipt?.id,
       ...factsOf(cell, receipt),
+      isBaseline: cell.arm.name === plan.baseline,
       passedOver: receipt !== undefined && !counts.has(receipt),
       score: sessionScore(own.filter(isScored)),
       verdicts: own.map(({ check, axis, verdict }) => ({ check, axis, verdict })),
@@ -64,17 +65,22 @@ export function evidenceView({
   };
 }
 
+/** In every arm, the attempts at the case, model and rep of the cell that starts the id. */
+async function attemptsBeside(store: Store, plan: Plan, id: string): Promise<Attempt[]> {
+  const block = blockOf(plan, Number.parseInt(id, 10));
+  const cells = [...plan.cells.keys()].filter((cell) => blockOf(plan, cell) === block);
+  return (await Promise.all(cells.map((cell) => listAttempts(store, plan, cell)))).flat();
+}
+
 export async function sessionView(store: Store, plan: Plan, id: string, holdout: boolean) {
-  const attempts = await listAttempts(store, plan);
+  const attempts = await attemptsBeside(store, plan, id);
   const attempt = attempts.find((one) => one.id === id);
   if (!attempt) throw new InputError(`Sweep ${plan.id} has no session ${id}.`);
   const receipt = await readReceipt(store, attempt);
   const session = await readSession(store, plan, receipt, holdout);
   const counted = countedAttempts(plan, attempts);
   const peers = counted
-    .filter(
-      ({ cell }) => cell !== receipt.cell && blockOf(plan, cell) === blockOf(plan, receipt.cell),
-    )
+    .filter(({ cell }) => cell !== receipt.cell)
     .map((peer) => ({ id: peer.id, arm: cellAt(plan, peer.cell).arm.name }));
   return {
     id,

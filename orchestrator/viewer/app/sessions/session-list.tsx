@@ -101,7 +101,9 @@ function Sessions({ sessions, ...props }: Props & { sessions: Session[] }) {
   const order = new Intl.Collator("en", { numeric: true });
   const matching = sessions
     .filter((session) => matches(session, query))
-    .sort((a, b) => order.compare(blockOf(a) + a.arm, blockOf(b) + b.arm));
+    .map((session) => ({ session, place: blockOf(session) + session.arm }))
+    .sort((a, b) => order.compare(a.place, b.place))
+    .map(({ session }) => session);
   const { shown, more } = useFirst(matching, 100);
   const blocks = groupBy(
     sessions.filter(({ id, passedOver }) => id && !passedOver),
@@ -109,7 +111,8 @@ function Sessions({ sessions, ...props }: Props & { sessions: Session[] }) {
   );
   const peerOf = (session: Session) => {
     const others = blocks.get(blockOf(session))?.filter(({ arm }) => arm !== session.arm);
-    return others?.find(({ arm }) => query.has("arm", arm)) ?? others?.[0];
+    const asked = others?.find(({ arm }) => query.has("arm", arm));
+    return asked ?? others?.find(({ isBaseline }) => isBaseline) ?? others?.[0];
   };
   const checks = query.has("check") ? "check" : "checks not passed";
   return (

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { FolderStore } from "../orchestrator/store/folder-store.ts";
+import { planKey } from "../orchestrator/store/layout.ts";
 import { cliOutput } from "./support/cli.ts";
 import { tempFolder, writeFolder } from "./support/folders.ts";
 import { dockerEnv, privateRedis, runnerImage, s3Env } from "./support/services.ts";
@@ -9,7 +11,7 @@ import { newId, resultsOf, startWorker } from "./support/sweeps.ts";
 const [id, model, check] = ["café: a ..b", "../m: é", "=../c: é, d"];
 const arms = ["no", "1.10", "../a: é/.."];
 
-/** Each trap makes this file, in a folder that the test's machine has and the container lacks. */
+/** A hook or filter that ran outside the container would leave a file in the folder `trap`. */
 function hostileSteps(trap) {
   const run = [
     "set -e; ./linked; cmp image.bin <(printf '\\0\\377\\r\\n'); test -f vendor/a -a ! -e vendor/.git",
@@ -69,4 +71,20 @@ test("odd names and a hostile workspace pass through a fleet, a report and pull,
   const found = rows.map((row) => [row.case, row.arm, row.model, row.check, row.verdict]);
   expect(found.sort()).toEqual(expected.sort());
   expect(existsSync(join(trap, "ran"))).toBe(false);
+});
+
+test.each(["..", "../a", "a/b", "a b", "a:b", "é", ""])(
+  "%j cannot be a sweep's id, which keys and labels hold as it is",
+  (id) => {
+    expect(() => planKey(id)).toThrow("cannot be a sweep's id");
+  },
+);
+
+test("a key that a store's records name cannot leave the folder of a pull", async () => {
+  const parent = tempFolder();
+  const copy = new FolderStore(join(parent, "copy"));
+  for (const key of ["../out", "sweeps/../../out", "..\\out"]) {
+    await expect(copy.put(key, "forged")).rejects.toThrow("cannot leave the store");
+  }
+  expect(readdirSync(parent)).toEqual([]);
 });

@@ -39,6 +39,20 @@ test("a quote is found on its line however the text is spaced, and never once it
   fc.assert(property, { seed: 1 });
 });
 
+test("curly quotes, dashes and the spelling of accents do not hide a quote", () => {
+  const [plain, typeset] = [`Don't say "café" - ever...`, "Don’t say “cafe\u0301” – ever…"];
+  for (const [quote, line] of [
+    [plain, typeset],
+    [typeset, plain],
+  ]) {
+    expect(cite(quote, [{ file: "a", text: `……\n${line}\nEnd.` }])).toEqual({
+      quote,
+      file: "a",
+      line: 2,
+    });
+  }
+});
+
 test("each prepared variant is audited, and a model's label counts only with a true quote", async () => {
   const labels = [
     { name: "terse", label: "covered", quote: "three words or fewer" },

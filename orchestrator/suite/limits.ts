@@ -12,6 +12,7 @@ export const limits = {
   settingsBytes: 64 * 1024,
   /** Characters of all the text that a plan holds: requests, scripts, instructions and options. */
   suiteText: 128 * 1024 ** 2,
+  transcriptBytes: 64 * 1024 ** 2,
   nameLength: 120,
   treeFiles: 200_000,
   treeBytes: 4 * 1024 ** 3,

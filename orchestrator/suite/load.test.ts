@@ -187,6 +187,7 @@ describe("an error names the file, the line and the cause", () => {
   });
 
   test.each([
+    ["setup: { file:\u00a0setup.sh }", "no-break space"],
     ["timeout: 240", "timeout: Give a time with its unit"],
     ["  - { name: b, type: word }", 'checks[1].type: There is no check type "word". Did you mean'],
     ["  - { name: b, type: words, max: 1, wieght: 2 }", 'Did you mean "weight"?'],

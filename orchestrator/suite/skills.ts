@@ -15,7 +15,7 @@ export type Plugin = Guidance["plugins"][number];
 export const pluginManifest = ".claude-plugin/plugin.json";
 
 /** It becomes a folder's name in the sandbox. */
-const installedName = /^[\p{L}\p{N}][\p{L}\p{N} ._:-]{0,119}$/u;
+const installedName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._:-]{0,119}$/u;
 
 /** The text of one of a tree's files, if it is there. `label` names the tree in errors. */
 export function textIn(files: Files, path: string, label: string): string | undefined {

@@ -16,6 +16,7 @@ type Refuse = (offset: number, message: string) => InputError;
 /** Its key, the colon, itself, and a comma or a dash. */
 const piecesPerValue = 4;
 
+const noBreakSpace = "This line has a no-break space. Type a plain one.";
 const tooDeep = `This nests over ${limits.nesting} levels.`;
 const tooMany = `This has over ${limits.yamlValues} values, once its aliases are written out.`;
 const tooLong = `This has over ${limits.yamlText} characters, once its aliases are written out.`;
@@ -38,6 +39,9 @@ function tokensOf(text: string, lines: LineCounter, refuse: Refuse): CST.Token[]
   for (const lexeme of new Lexer().lex(text)) {
     if (lexeme.startsWith('"') && previous !== CST.SCALAR)
       requireSoundEscapes(lexeme, parser.offset, refuse);
+    // YAML would take this key and its value for one text, which some keys accept.
+    if (previous === CST.SCALAR && /^\w+:\u00a0/.test(lexeme))
+      throw refuse(parser.offset, noBreakSpace);
     previous = lexeme;
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > limits.nesting + 2) throw refuse(parser.offset, tooDeep);
@@ -93,7 +97,7 @@ function boundedContent(document: Document): unknown {
 /** For the slips of copying and pasting, where the parser's own message misleads. */
 function adviceFor(line: string): string | undefined {
   if (line.startsWith("```")) return "This is a Markdown fence, and not YAML. Remove it.";
-  if (line.includes("\u00a0")) return "This line has a no-break space. Type a plain one.";
+  if (line.includes("\u00a0")) return noBreakSpace;
   return undefined;
 }
 

@@ -225,3 +225,17 @@ test("an edited arm needs sessions, and an edited check only grading", async () 
     nothing: 2,
   });
 });
+
+test("a tag with dots or a slash is exported to a folder of its own", async () => {
+  const guidance = { instructions: "Text.", skills: [], plugins: [] };
+  const byTag = ["..", "../../é: a"].map((tag) => ({ tag, guidance }));
+  const revision = { scope: "s", number: 1, active: { arm: { name: "a", guidance, byTag } } };
+  expect(await exportRevision(new FolderStore(tempFolder()), revision, tempFolder())).toEqual(
+    [
+      "by-tag/%2e./instructions.md",
+      "by-tag/%2e.%2f..%2fé: a/instructions.md",
+      "instructions.md",
+      "revision.json",
+    ].sort(),
+  );
+});

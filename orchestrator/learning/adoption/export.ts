@@ -25,6 +25,11 @@ async function addGuidance(files: Files, prefix: string, guidance: Guidance, blo
   }
 }
 
+/** A tag is any text, and must name one folder. */
+function folderFor(tag: string): string {
+  return tag.replace(/^\.|[/\\%]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}
+
 /** Writes the very bytes that were tested, and `revision.json`. Gives the paths. */
 export async function exportRevision(store: Store, revision: Revision, folder: string) {
   const { scope, number, active } = revision;
@@ -35,7 +40,7 @@ export async function exportRevision(store: Store, revision: Revision, folder: s
   try {
     await addGuidance(files, "", arm.guidance, blobs);
     for (const { tag, guidance } of arm.byTag ?? []) {
-      await addGuidance(files, `by-tag/${tag}/`, guidance, blobs);
+      await addGuidance(files, `by-tag/${folderFor(tag)}/`, guidance, blobs);
     }
   } finally {
     blobs.close();

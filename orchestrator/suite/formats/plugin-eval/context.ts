@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { agentUser } from "../../../../runner-image/protocol/channel.ts";
+import { parseBoundedLine } from "../../../../runner-image/protocol/lines.ts";
 import type { Stage } from "../../../../runner-image/protocol/request.ts";
 import { shellWord } from "../../../../runner-image/protocol/shell-word.ts";
 import { fileOf, listFolder, overlay, withUnixScripts } from "../../files.ts";
 import type { Freezer } from "../../freezer.ts";
+import { limits } from "../../limits.ts";
 import { readText } from "../../text.ts";
 import { contains, shown, whereIs } from "../../where.ts";
 import { additionsFile } from "../additions.ts";
@@ -103,12 +104,10 @@ export async function contextOf(
 }
 
 function historyOf(file: string, findings: Findings) {
-  const text = readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+  const text = readText(file, limits.transcriptBytes);
   for (const [index, line] of text.split("\n").entries()) {
     const where = whereIs(`${shown(file)}:${index + 1}`);
-    try {
-      if (line.trim()) JSON.parse(line);
-    } catch {
+    if (line.trim() && parseBoundedLine(line) === undefined) {
       throw where.error("Each line of a transcript must be JSON.");
     }
     if (line.includes("Base directory for this skill")) {

@@ -21,9 +21,7 @@ export async function createSweep({ store }: Yard, plan: Plan): Promise<boolean>
   return store.create(planKey(plan.id), JSON.stringify(plan));
 }
 
-/** Starts a sweep, or resumes it: the two are the same. */
-export async function launch(yard: Yard, plan: Plan, settings: LaunchSettings): Promise<State> {
-  const { store, board, gateway } = yard;
+async function progressOf(store: Store, plan: Plan): Promise<Pick<Launch, "done" | "earlier">> {
   const [attempts, preparations] = await Promise.all([
     listAttempts(store, plan),
     readPreparations(store, plan),
@@ -32,6 +30,16 @@ export async function launch(yard: Yard, plan: Plan, settings: LaunchSettings): 
   const tried = [...cells, ...unfinishedPreparations(plan, preparations)].filter(
     (work) => work.tried.length > 0,
   );
+  return {
+    done: plan.cells.length - cells.length,
+    earlier: Object.fromEntries(tried.map((work) => [work.name, work.tried.length])),
+  };
+}
+
+/** Starts a sweep, or resumes it: the two are the same. */
+export async function launch(yard: Yard, plan: Plan, settings: LaunchSettings): Promise<State> {
+  const { store, board, gateway } = yard;
+  const { done, earlier } = await progressOf(store, plan);
   // Part of it may have been run, and paid for, without this Redis.
   await gateway.loadBudget(plan, settings.budget, { rebuild: true });
 
@@ -42,8 +50,8 @@ export async function launch(yard: Yard, plan: Plan, settings: LaunchSettings): 
       ...settings,
       id: randomUUID(),
       at: new Date().toISOString(),
-      done: plan.cells.length - cells.length,
-      earlier: Object.fromEntries(tried.map((work) => [work.name, work.tried.length])),
+      done,
+      earlier,
       fleet: board.fleet,
     },
   });

@@ -24,8 +24,9 @@ function nextAttempt(tried: readonly Tried[]): number {
 
 export function unfinishedCells(plan: Plan, attempts: readonly Attempt[]): Unfinished[] {
   const cells = byCell(attempts);
+  const untried: readonly Attempt[] = [];
   return plan.cells.flatMap((_, cell) => {
-    const tried = cells.get(cell) ?? [];
+    const tried = cells.get(cell) ?? untried;
     if (countedAttempt(tried, plan.onCurtailed)) return [];
     const task: Task = { kind: "session", cell, attempt: nextAttempt(tried) };
     return { name: String(cell), lane: laneNameOf(plan, cellAt(plan, cell).model), task, tried };

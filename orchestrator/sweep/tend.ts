@@ -4,7 +4,7 @@ import type { Task } from "../queue/task.ts";
 import { notify } from "../schedule/webhook.ts";
 import { judgeProviders } from "../scoring/judges.ts";
 import { readVerdicts } from "../scoring/verdicts.ts";
-import { hashOf } from "../store/hash.ts";
+import { sha256 } from "../store/hash.ts";
 import { DamagedRecord } from "../store/records.ts";
 import { type Attempt, listAttempts } from "./attempts.ts";
 import { countedAttempts } from "./counted.ts";
@@ -179,7 +179,7 @@ async function offer(
   work: { lane: LaneName; task: Task }[],
 ): Promise<boolean> {
   const round = `${state.launch.id} ${kind}`;
-  const fingerprint = hashOf(work.map(({ task }) => task));
+  const fingerprint = sha256(JSON.stringify(work.map(({ task }) => task)));
   if (work.length === 0 || (await board.notes.get("rounds", round)) === fingerprint) return false;
   if (!(await stillMine())) return true;
   for (const name of postingOf(plan, state).lanes) {

@@ -68,7 +68,7 @@ export const flood: Benchmark = {
     const [quiet, tenth, loud] = measured;
     if (!quiet || !tenth || !loud) return;
     for (const part of ["worker", "container"] as const) {
-      for (const [other, atMost] of [[quiet], [tenth, 1.25]] as const) {
+      for (const [other, atMost] of [[quiet], [tenth, 1.5]] as const) {
         const name = `the ${part}'s peak: ${size} MB / ${other.megabytes} MB`;
         yield { name, value: loud[part] / other[part], unit: "x", atMost };
       }

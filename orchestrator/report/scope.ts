@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { counted } from "../../graders/counted.ts";
+import { counted, withCommas } from "../../graders/counted.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
 import { scriptedModels } from "../plan/scripted.ts";
 import { listed } from "../stats/figures.ts";
@@ -150,7 +150,10 @@ export function scopeLines(scope: Scope): [label: string, value: string][] {
   ];
   const common: [string, string][] = [
     ["Models", scope.models.map(describeModel).join("; ")],
-    ["Runs", `${scope.sessions} of ${counted(scope.planned, "session")}: ${design.join(", ")}`],
+    [
+      "Runs",
+      `${withCommas(scope.sessions)} of ${counted(scope.planned, "session")}: ${design.join(", ")}`,
+    ],
   ];
   const answer = scope.scripted ? "yes" : "no";
   const scripted: [string, string] = [

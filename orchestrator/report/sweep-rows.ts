@@ -77,9 +77,14 @@ function rowOf(cell: Cell, receipt: Receipt | undefined, check: Check, grade?: G
 }
 
 function cellsInReadingOrder(plan: Plan): Cell[] {
-  return [...plan.cells.entries()]
-    .sort(([, a], [, b]) => a[2] - b[2] || a[1] - b[1] || a[0] - b[0] || a[3] - b[3])
-    .map(([number]) => cellAt(plan, number));
+  const { arms, cases } = plan;
+  return plan.cells
+    .map((cell, number) => {
+      const group = (cell[2] * arms.length + cell[1]) * cases.length + cell[0];
+      return { number, group, rep: cell[3] };
+    })
+    .sort((a, b) => a.group - b.group || a.rep - b.rep)
+    .map(({ number }) => cellAt(plan, number));
 }
 
 export async function readSweepRows(store: Store, plan: Plan): Promise<SweepRows> {

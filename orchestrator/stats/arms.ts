@@ -70,8 +70,9 @@ export function tallyArm(rows: Group<Row>, facets: readonly Facet[]): ArmTally {
   const scored = rows.filter(isScored);
   const cases = tallyCases(scored);
   const open = scored.some((row) => row.verdict === "unknown");
+  const tallied = (part: Row[]) => (part.length === scored.length ? cases : tallyCases(part));
   const slicedBy = (facet: Facet) =>
-    new Map([...groupBy(scored, (row) => row[facet])].map(([name, of]) => [name, tallyCases(of)]));
+    new Map([...groupBy(scored, (row) => row[facet])].map(([name, of]) => [name, tallied(of)]));
   return {
     rows,
     cases,
@@ -87,8 +88,8 @@ function sessionsOf(rows: readonly Row[]): Group<Row>[] {
 
 function countSessions(rows: readonly Row[], replaced: number): Score["sessions"] {
   const sessions = sessionsOf(rows);
-  const having = (status: Row["status"]) => countOf(sessions, ([row]) => row.status === status);
-  const graded = sessions.filter(([row]) => isGraded(row.status));
+  const having = (status: Row["status"]) => countOf(sessions, (of) => of[0].status === status);
+  const graded = sessions.filter((of) => isGraded(of[0].status));
   return {
     planned: sessions.length,
     completed: having("completed"),

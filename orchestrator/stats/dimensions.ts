@@ -14,7 +14,8 @@ export const dimensionSchema = z.object({
 });
 
 export function dimensionsOf(rows: readonly Row[]): z.infer<typeof dimensionSchema>[] {
-  const ratings = rows.flatMap(({ model, arm, check, dimensions = {} }) =>
+  const rated = rows.filter((row) => row.dimensions);
+  const ratings = rated.flatMap(({ model, arm, check, dimensions = {} }) =>
     Object.entries(dimensions).map(([dimension, value]) => ({
       name: { model, arm, check, dimension },
       value,

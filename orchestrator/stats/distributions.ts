@@ -56,11 +56,9 @@ export interface Count {
 
 /** Fisher's one-sided exact test: the chance of so few passes in `arm`, were the two alike. */
 export function fisherBelow(arm: Count, other: Count): number {
-  const [drawn, passes, fails] = [
-    arm.pass + arm.fail,
-    arm.pass + other.pass,
-    arm.fail + other.fail,
-  ];
+  const drawn = arm.pass + arm.fail;
+  const passes = arm.pass + other.pass;
+  const fails = arm.fail + other.fail;
   const ways = logWays(passes + fails, drawn);
   let chance = 0;
   for (let pass = Math.max(0, drawn - fails); pass <= arm.pass; pass++) {

@@ -22,25 +22,28 @@ export function shareOf(sessions: readonly SessionTally[]): number {
   return sumOf(sessions, ({ passed }) => passed) / sumOf(sessions, ({ known }) => known);
 }
 
-function passedWeight(rows: readonly Row[]): number {
-  return sumOf(rows, (row) => (row.verdict === "pass" ? row.weight : 0));
+/** Takes one case's known rows. */
+function tallySessions(rows: readonly Row[]): SessionTally[] {
+  const sessions = new Map<number, SessionTally>();
+  for (const { rep, preparation, verdict, weight } of rows) {
+    const session = sessions.get(rep) ?? { rep, preparation, passed: 0, known: 0 };
+    sessions.set(rep, session);
+    session.known += weight;
+    if (verdict === "pass") session.passed += weight;
+  }
+  return [...sessions.values()];
 }
 
 /** What `scoreOf` gives for the rows of one session, without the grouping. */
 export function sessionScore(rows: readonly Row[]): number | null {
   const known = rows.filter(isKnown);
-  return known.length > 0 ? passedWeight(known) / sumOf(known, (row) => row.weight) : null;
+  return known.length > 0 ? shareOf(tallySessions(known)) : null;
 }
 
 /** Takes one model's and one arm's rows. A case or a session with no known verdict drops out. */
 export function tallyCases(rows: readonly Row[]): CaseTally[] {
   return groups(rows.filter(isKnown), (row) => row.case).map((ofCase) => {
-    const sessions = groups(ofCase, (row) => row.rep).map((ofSession) => ({
-      rep: ofSession[0].rep,
-      preparation: ofSession[0].preparation,
-      passed: passedWeight(ofSession),
-      known: sumOf(ofSession, (row) => row.weight),
-    }));
+    const sessions = tallySessions(ofCase);
     return { id: ofCase[0].case, family: ofCase[0].family, sessions, score: shareOf(sessions) };
   });
 }

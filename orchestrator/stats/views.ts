@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { CheckReading } from "./checks.ts";
 import { groupBy, groups } from "./lists.ts";
-import { isScored, keyOf, type Row } from "./rows.ts";
+import { isScored, type Row } from "./rows.ts";
 import { scoreOf } from "./score.ts";
 
 /** Scores on checks that were picked by their results. They describe, so they have no interval. */
@@ -29,11 +29,13 @@ export function viewsOf(
     const missed = achievable.filter(({ arms }) =>
       arms.some(({ arm, fail }) => arm === baseline && fail > 0),
     );
+    const arms = groups(ofModel, (row) => row.arm);
     const viewOn = (view: View["view"], picked: CheckReading[]): View => {
-      const keys = new Set(picked.map((reading) => keyOf(reading.case, reading.check)));
-      const scores = groups(ofModel, (row) => row.arm).map((ofArm) => ({
+      const byCase = groupBy(picked, (reading) => reading.case);
+      const isPicked = (row: Row) => byCase.get(row.case)?.some(({ check }) => check === row.check);
+      const scores = arms.map((ofArm) => ({
         arm: ofArm[0].arm,
-        score: scoreOf(ofArm.filter((row) => keys.has(keyOf(row.case, row.check)))),
+        score: scoreOf(ofArm.filter(isPicked)),
       }));
       return { model, view, checks: picked.length, scores };
     };

@@ -1,4 +1,4 @@
-import { counted } from "../../../../graders/counted.ts";
+import { counted, withCommas } from "../../../../graders/counted.ts";
 import { percent } from "../../../stats/figures.ts";
 import { distinct, groupBy } from "../../../stats/lists.ts";
 import type { SessionListing } from "../../session-view.ts";
@@ -119,7 +119,7 @@ function Sessions({ sessions, ...props }: Props & { sessions: Session[] }) {
     <>
       <Filters {...props} sessions={sessions} />
       <p class="muted" role="status">
-        {matching.length} of {counted(sessions.length, "session")}
+        {withCommas(matching.length)} of {counted(sessions.length, "session")}
       </p>
       <Table header={["case", "model", "rep", "arm", "status", "score", checks, "compare"]}>
         {shown.map((session) => (

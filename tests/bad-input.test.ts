@@ -11,17 +11,28 @@ import { newId, resultsOf, startWorker } from "./support/sweeps.ts";
 const [id, model, check] = ["café: a ..b", "../m: é", "=../c: é, d"];
 const arms = ["no", "1.10", "../a: é/.."];
 
+/** Sends the supervisor what no watched program's shim would. */
+const malformedReports = `
+const lines = ["{", "null", '{"argv":[{"toString":1}]}', '{"output":{"toString":1}}', ""];
+require("node:net").connect(process.argv[2]).end(lines.join("\\n")).resume();
+`;
+
 /** A hook or filter that ran outside the container would leave a file in the folder `trap`. */
 function hostileSteps(trap) {
   const run = [
     "set -e; ./linked; cmp image.bin <(printf '\\0\\377\\r\\n'); test -f vendor/a -a ! -e vendor/.git",
+    'node malformed.cjs "$(dirname "$(command -v cmp)")/../watch.sock"',
     `ln -s ${trap} out; ln -s ../../.. up; mkfifo pipe; touch $'\\e]0;title\\a\\n..'`,
     `printf '#!/bin/sh\\ntouch ${trap}/ran\\n' > trap.sh; chmod +x trap.sh`,
     "mkdir -p .git/hooks; for hook in post-index-change post-checkout; do cp trap.sh .git/hooks/$hook; done",
     "echo '* filter=trap diff=trap' > .gitattributes",
     "for key in core.fsmonitor filter.trap.clean diff.trap.textconv; do git config $key ./trap.sh; done",
   ];
-  return [{ run: run.join("\n") }, { say: "Done." }];
+  return [
+    { write: "malformed.cjs", content: malformedReports },
+    { run: run.join("\n") },
+    { say: "Done." },
+  ];
 }
 
 test("odd names and a hostile workspace pass through a fleet, a report and pull, and do no harm", async () => {
@@ -37,6 +48,7 @@ test("odd names and a hostile workspace pass through a fleet, a report and pull,
       setup: { file: "setup.sh" },
       checks: [
         { name: check, type: "command", run: "./check.sh", files: "hidden", arms: ["no"] },
+        { name: "1.10", type: "tool-used", program: "cmp" },
         { name: "..", type: "regex", file: ".git/config", pattern: "trap" },
       ],
       scripts: { "a: ..": { steps: hostileSteps(trap) } },
@@ -67,6 +79,7 @@ test("odd names and a hostile workspace pass through a fleet, a report and pull,
   const expected = arms.flatMap((arm) => [
     [id, arm, model, check, arm === "no" ? "pass" : "n/a"],
     [id, arm, model, "..", "pass"],
+    [id, arm, model, "1.10", "pass"],
   ]);
   const found = rows.map((row) => [row.case, row.arm, row.model, row.check, row.verdict]);
   expect(found.sort()).toEqual(expected.sort());

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { basename, join } from "node:path";
+import { stringOf } from "../hosts/fields.ts";
 import { Excerpt } from "../protocol/excerpt.ts";
 import { lineReader, parseLine } from "../protocol/lines.ts";
 import { evidenceLimits } from "../protocol/members.ts";
@@ -45,7 +46,7 @@ function recordRun(socket: Socket, room: Room, recorder: Recorder): void {
       type: "program-run",
       argv,
       exitCode: Number.isSafeInteger(exitCode) ? Number(exitCode) : null,
-      output: new Excerpt(2 * evidenceLimits.output).add(String(output ?? "")).text,
+      output: new Excerpt(2 * evidenceLimits.output).add(stringOf(output)).text,
       cut: cut === true || undefined,
     });
     argv = undefined;
@@ -54,7 +55,7 @@ function recordRun(socket: Socket, room: Room, recorder: Recorder): void {
   function receive(line: string) {
     const message: ShimMessage = Object(parseLine(line));
     if (Array.isArray(message.argv)) {
-      argv = message.argv.map(String);
+      argv = message.argv.map(stringOf);
       recorder.scan();
     } else {
       finish(message);

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { markdown } from "../../../tests/formats/desk-plugin.ts";
 import { writeFolder } from "../../../tests/support/folders.ts";
 import { refusalOf, suiteAt, suiteWith } from "../../../tests/support/suites.ts";
@@ -187,6 +187,13 @@ describe("Harbor", () => {
       "tests/test.sh": "true\n",
       ...files,
     });
+
+  test("a misspelt key is named, with the right one", async () => {
+    const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    onTestFinished(() => stderr.mockRestore());
+    await suiteAt(task("[agent]\ntimeout_secs = 9"));
+    expect(stderr.mock.calls.join()).toMatch(/task.toml:2: .* Did you mean "timeout_sec"/);
+  });
 
   test("limits, legacy keys and the task's own allow-list", async () => {
     const toml = `[agent]\ntimeout_sec = 9.0\n[environment]\nmemory = "2G"\nnetwork_mode = "allowlist"\nallowed_hosts = ["a.invalid"]`;

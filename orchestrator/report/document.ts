@@ -16,6 +16,7 @@ function oneLine(text: string): string {
 }
 
 function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
   const characters = [...text.replace(/\p{M}/gu, "")];
   return sumOf(characters, (character) => eastAsianWidth(character.codePointAt(0) ?? 0));
 }

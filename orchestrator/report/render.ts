@@ -1,6 +1,6 @@
 import { trustSection } from "../learning/review/trust-table.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { Facet } from "../stats/arms.ts";
+import { type Facet, overviewable } from "../stats/arms.ts";
 import { distinct } from "../stats/lists.ts";
 import type { Store } from "../store/store.ts";
 import { renderBlocks } from "./document.ts";
@@ -10,9 +10,6 @@ import { scopeLines } from "./scope.ts";
 import * as scores from "./score-sections.ts";
 
 const mostOverviewRows = 40;
-
-/** The only slices that a text report shows unless asked. */
-export const overviewable = ["family", "split"] as const;
 
 /** The facets that split the cases into a few parts. */
 function overviewFacets({ scope }: Report): Facet[] {
@@ -53,5 +50,5 @@ export function renderReport(report: Report, format: "text" | "md", by: Facet[] 
 
 /** The report that closes a run. */
 export async function textReport(store: Store, plan: Plan): Promise<string> {
-  return renderReport(await reportOnSweep(store, plan, { facets: overviewable }), "text");
+  return renderReport(await reportOnSweep(store, plan, { facets: [] }), "text");
 }

@@ -5,7 +5,7 @@ import { readPlan } from "../sweep/read.ts";
 import { print, printJson } from "../terminal.ts";
 import { compareWithEarlier } from "./across-sweeps.ts";
 import { changesBetween, describeChanges, inputsOfRows } from "./changes.ts";
-import { overviewable, renderReport } from "./render.ts";
+import { renderReport } from "./render.ts";
 import { type Report, type ReportOptions, reportOnRows, reportOnSweep } from "./report.ts";
 import { readTrend } from "./trend.ts";
 
@@ -59,7 +59,7 @@ function reportOnStored(id: string, flags: ReportFlags): Promise<Report> {
 export async function reportCommand(id: string | undefined, flags: ReportFlags): Promise<void> {
   requireOneSource(id, flags);
   const isWhole = flags.format === "json" || flags.format === "html";
-  const options = isWhole ? flags : { ...flags, facets: [...overviewable, ...(flags.by ?? [])] };
+  const options = isWhole ? flags : { ...flags, facets: flags.by ?? [] };
   const report = await (id ? reportOnStored(id, options) : reportOnFile(flags.rows ?? "", options));
   switch (flags.format) {
     case "json":

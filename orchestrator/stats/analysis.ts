@@ -35,7 +35,7 @@ export interface AnalysisOptions extends IntervalOptions {
   baseline?: string;
   /** The arm that is told the answer outright. Default: one named `told`. */
   told?: string;
-  /** The slices to work out. Default: all. */
+  /** The facets whose slices get intervals and differences. Default: all. */
   facets?: readonly Facet[];
   replaced?: (model: string, arm: string) => number;
 }

@@ -2,7 +2,13 @@ import * as z from "zod";
 import { axisSchema } from "../suite/suite.ts";
 import { countVerdicts, verdictCountsSchema } from "./checks.ts";
 import { detectableGap, detectableGapSchema } from "./detectable-gap.ts";
-import { boundsSchema, dusted, estimate, type IntervalOptions } from "./estimate.ts";
+import {
+  boundsSchema,
+  dusted,
+  estimate,
+  type IntervalOptions,
+  withoutInterval,
+} from "./estimate.ts";
 import { countOf, distinct, type Group, groupBy, groups } from "./lists.ts";
 import { repeatsOf, repeatsSchema } from "./repeats.ts";
 import { assuming, isGraded, isScored, type Row } from "./rows.ts";
@@ -13,6 +19,9 @@ const fraction = z.number().nullable();
 /** `check` gathers the checks of one name across cases. */
 export const facetSchema = z.enum(["family", "case", "check", "split"]);
 export type Facet = z.infer<typeof facetSchema>;
+
+/** Their slices always get a score. */
+export const overviewable: readonly Facet[] = ["family", "split"];
 
 const sliceSchema = boundsSchema.extend({ facet: facetSchema, name: z.string() });
 
@@ -64,12 +73,15 @@ export interface ArmTally {
   worst: CaseTally[];
   best: CaseTally[];
   slices: Map<Facet, Map<string, CaseTally[]>>;
+  /** The facets whose slices get intervals and differences. */
+  detailed: readonly Facet[];
 }
 
-export function tallyArm(rows: Group<Row>, facets: readonly Facet[]): ArmTally {
+export function tallyArm(rows: Group<Row>, detailed: readonly Facet[]): ArmTally {
   const scored = rows.filter(isScored);
   const cases = tallyCases(scored);
   const open = scored.some((row) => row.verdict === "unknown");
+  const facets = distinct([...detailed, ...overviewable]);
   const tallied = (part: Row[]) => (part.length === scored.length ? cases : tallyCases(part));
   const slicedBy = (facet: Facet) =>
     new Map([...groupBy(scored, (row) => row[facet])].map(([name, of]) => [name, tallied(of)]));
@@ -79,6 +91,7 @@ export function tallyArm(rows: Group<Row>, facets: readonly Facet[]): ArmTally {
     worst: open ? tallyCases(assuming(scored, "fail")) : cases,
     best: open ? tallyCases(assuming(scored, "pass")) : cases,
     slices: new Map(facets.map((facet) => [facet, slicedBy(facet)])),
+    detailed,
   };
 }
 
@@ -102,12 +115,14 @@ function countSessions(rows: readonly Row[], replaced: number): Score["sessions"
 }
 
 function slicesOf(arm: ArmTally, baseline?: ArmTally) {
-  return [...arm.slices].flatMap(([facet, slices]) =>
-    [...slices].map(([name, cases]) => {
+  return [...arm.slices].flatMap(([facet, slices]) => {
+    const isDetailed = arm.detailed.includes(facet);
+    if (baseline && !isDetailed) return [];
+    return [...slices].map(([name, cases]) => {
       const other = baseline && (baseline.slices.get(facet)?.get(name) ?? []);
-      return { facet, name, ...estimate(cases, other) };
-    }),
-  );
+      return { facet, name, ...(isDetailed ? estimate(cases, other) : withoutInterval(cases)) };
+    });
+  });
 }
 
 export function scoreArm(tally: ArmTally, options: IntervalOptions, replaced: number): Score {

@@ -27,6 +27,10 @@ export function dusted(value: number): number {
   return Math.abs(value) < 1e-12 ? 0 : value;
 }
 
+export function withoutInterval(cases: readonly CaseTally[]): Estimate {
+  return { value: headlineOf(cases), low: null, high: null, method: null, cases: cases.length };
+}
+
 const bootstraps = { groups: groupsInterval, tasks: tasksInterval };
 
 /** An arm's score or, given a baseline, their paired difference, with its 95% interval. */

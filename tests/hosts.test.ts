@@ -47,6 +47,7 @@ test("Claude Code, Codex and pi each rehearse two turns, and their events read a
   const steps = [
     { write: "note.txt", content: "edited\n" },
     { run: "cat note.txt; exit 3" },
+    { run: "grep absent note.txt" },
     { say: "Edited." },
     { run: "git commit -qam Edit" },
     { say: "Committed." },
@@ -69,7 +70,7 @@ test("Claude Code, Codex and pi each rehearse two turns, and their events read a
     expect(receipt).toMatchObject({
       status: "completed",
       guidanceArrived: true,
-      calls: 5,
+      calls: 6,
       script: "good",
     });
     expect(outcome.git.commits).toMatchObject([{ subject: "Edit", paths: ["note.txt"] }]);
@@ -84,6 +85,8 @@ test("Claude Code, Codex and pi each rehearse two turns, and their events read a
         exitCode: 3,
         output: expect.stringContaining("edited"),
       },
+      { type: "tool-call", kind: "shell" },
+      { type: "tool-result", outcome: "error", exitCode: 1 },
       { type: "message", text: "Edited." },
       { type: "turn-end", reply: "Edited." },
       { type: "request", turn: 2, text: "Commit." },
@@ -96,6 +99,25 @@ test("Claude Code, Codex and pi each rehearse two turns, and their events read a
       { path: "note.txt", turn: 1 },
     ]);
   }
+});
+
+test("Claude Code's turn ends with its reply, though a command of its own never would", async () => {
+  const server = { tool: "Bash", input: { command: "tail -f /dev/null", timeout: 100 } };
+  const { sessions } = await sweep(
+    {
+      "sweep.yaml": { reps: 1, arms: { plain: {} }, models: { claude: models.claude }, prices },
+      "cases/serve/case.yaml": {
+        turns: ["Serve."],
+        timeout: "60s",
+        checks: [short],
+        scripts: { good: { steps: [server, { say: "Served." }] } },
+      },
+    },
+    ["--rehearse"],
+  );
+  expect(sessions).toMatchObject([{ status: "completed" }]);
+  const result = sessions[0].events.find(({ type }) => type === "tool-result");
+  expect(result).toMatchObject({ outcome: "error", output: expect.stringContaining("timed out") });
 });
 
 /** A provider that plays `steps` to one session after another, and keeps what each one sent. */

@@ -42,6 +42,15 @@ export function claudeToolCall(id: string, tool: string, input: Fields): ToolCal
 /** A tool that was not granted, or a hook's block. Neither comes with a record of denial. */
 const refusal = /^(<tool_use_error>Error: No such tool available|PreToolUse:\S+ hook )/;
 
+/** A failure's code is only in its text. `detail` is the tool's own account of a success. */
+function exitCodeOf(block: Fields, text: string, detail: Fields): number | undefined {
+  if (block.is_error) return Number(/^Exit code (\d+)/.exec(text)?.[1]) || undefined;
+  // It is still running, or there is no account to tell a 0 from what follows.
+  if (detail.backgroundTaskId || detail.interrupted !== false) return undefined;
+  // The CLI takes a 1 from grep, diff, test or find for an answer, and not for an error.
+  return detail.returnCodeInterpretation ? 1 : 0;
+}
+
 /** Reads `--output-format stream-json`. */
 function reader(): Reader {
   const shells = new Set<string>();
@@ -51,19 +60,17 @@ function reader(): Reader {
     if (block.type === "text" && !parent) return [{ type: "message", text: stringOf(block.text) }];
     if (block.type !== "tool_use") return [];
     const call = claudeToolCall(stringOf(block.id), stringOf(block.name), fieldsOf(block.input));
-    if (call.kind === "shell" && !call.input.run_in_background) shells.add(call.id);
+    if (call.kind === "shell") shells.add(call.id);
     return [parent ? { ...call, parent } : call];
   }
 
-  function fromUser(block: Fields): Reading[] {
+  function fromUser(block: Fields, detail: Fields): Reading[] {
     if (block.type !== "tool_result") return [];
     const id = stringOf(block.tool_use_id);
     const text = textOf(block.content);
     const failure = denied.has(id) || refusal.test(text) ? "refused" : "error";
-    // The exit code is only in the text, and only when it is not 0.
-    const code = block.is_error ? /^Exit code (\d+)/.exec(text)?.[1] : "0";
-    const exitCode = shells.delete(id) && code ? Number(code) : undefined;
-    const outcome = block.is_error ? failure : "ok";
+    const exitCode = shells.delete(id) ? exitCodeOf(block, text, detail) : undefined;
+    const outcome = block.is_error || exitCode ? failure : "ok";
     return [{ type: "tool-result", id, outcome, exitCode, ...new Excerpt().add(text).fields }];
   }
 
@@ -74,7 +81,11 @@ function reader(): Reader {
       if (record.error) return [{ type: "notice", level: "error", text: textOf(blocks) }];
       return blocks.flatMap((block) => fromAssistant(block, stringOf(record.parent_tool_use_id)));
     }
-    if (record.type === "user") return blocks.flatMap(fromUser);
+    if (record.type === "user") {
+      // The second is its name in a session's file.
+      const detail = fieldsOf(record.tool_use_result ?? record.toolUseResult);
+      return blocks.flatMap((block) => fromUser(block, detail));
+    }
     if (record.type === "result") {
       const text = stringOf(record.result);
       // A refusal is the model's answer, though the CLI calls it an error.
@@ -133,6 +144,8 @@ export const claudeCode: Host = {
         // Without it, the CLI refuses to skip its prompts as root.
         IS_SANDBOX: "1",
         CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
+        // After its last reply it would wait ten minutes for a server that it had left running.
+        CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
         CLAUDE_CODE_MAX_RETRIES: String(streamRetries),
         API_TIMEOUT_MS: String(patienceMs),
         API_FORCE_IDLE_TIMEOUT: "0",

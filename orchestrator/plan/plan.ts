@@ -29,7 +29,7 @@ export const planSchema = suiteSchema.extend({
   sandbox: z.enum(sandboxKinds),
   hypothesis: hypothesisSchema.optional(),
   /** In running order: the case's, arm's and model's places in their lists, then the rep. */
-  cells: z.array(z.tuple([index, index, index, z.number().int().positive()])),
+  cells: z.compile(z.array(z.tuple([index, index, index, z.number().int().positive()]))),
 });
 export type Plan = z.infer<typeof planSchema>;
 
@@ -43,10 +43,12 @@ export interface Cell {
 }
 
 export function cellAt(plan: Plan, number: number): Cell {
-  const [caseIndex = -1, armIndex = -1, modelIndex = -1, rep = 0] = plan.cells[number] ?? [];
-  const [task, arm, model] = [plan.cases[caseIndex], plan.arms[armIndex], plan.models[modelIndex]];
+  const cell = plan.cells[number];
+  const task = cell && plan.cases[cell[0]];
+  const arm = cell && plan.arms[cell[1]];
+  const model = cell && plan.models[cell[2]];
   if (!task || !arm || !model) throw new Error(`Sweep ${plan.id} has no cell ${number}.`);
-  return { number, case: task, arm, model, rep };
+  return { number, case: task, arm, model, rep: cell[3] };
 }
 
 /** The same for all arms of one case, model and rep. */

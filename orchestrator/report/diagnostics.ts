@@ -50,6 +50,7 @@ export function diagnosticsOf({ receipts, counted }: SweepRows): Diagnostic[] {
 
 /** The attempts that ran and were followed by another that took their place. */
 export function replacedAttempts({ receipts, counted }: SweepRows): Receipt[] {
+  if (receipts.length === counted.length) return [];
   const counts = new Set(counted);
   return [...byCell(receipts).values()].flatMap((attempts) => {
     const last = attempts.findIndex((receipt) => counts.has(receipt));

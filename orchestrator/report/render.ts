@@ -50,5 +50,8 @@ export function renderReport(report: Report, format: "text" | "md", by: Facet[] 
 
 /** The report that closes a run. */
 export async function textReport(store: Store, plan: Plan): Promise<string> {
-  return renderReport(await reportOnSweep(store, plan, { facets: [] }), "text");
+  return renderReport(
+    await reportOnSweep(store, plan, { facets: [], withoutSessions: true }),
+    "text",
+  );
 }

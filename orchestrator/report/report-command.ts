@@ -59,7 +59,7 @@ function reportOnStored(id: string, flags: ReportFlags): Promise<Report> {
 export async function reportCommand(id: string | undefined, flags: ReportFlags): Promise<void> {
   requireOneSource(id, flags);
   const isWhole = flags.format === "json" || flags.format === "html";
-  const options = isWhole ? flags : { ...flags, facets: flags.by ?? [] };
+  const options = isWhole ? flags : { ...flags, facets: flags.by ?? [], withoutSessions: true };
   const report = await (id ? reportOnStored(id, options) : reportOnFile(flags.rows ?? "", options));
   switch (flags.format) {
     case "json":

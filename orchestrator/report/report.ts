@@ -49,6 +49,8 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 export interface ReportOptions extends Omit<AnalysisOptions, "replaced"> {
+  /** Leaves `sessions` empty, for a format that does not list them. */
+  withoutSessions?: boolean;
   /** An earlier sweep to set beside this one. */
   against?: string;
   /** The earlier sweep whose result this one was run to re-check. */
@@ -92,7 +94,7 @@ function sessionsOf({ counted, rows }: SweepRows): Report["sessions"] {
 async function reportOnSweepRows(
   store: Store,
   sweep: SweepRows,
-  options: AnalysisOptions,
+  options: ReportOptions,
 ): Promise<Report> {
   const { plan, rows } = sweep;
   if (rows.length === 0) throw new InputError(`Sweep ${plan.id} has no checks to report on.`);
@@ -114,7 +116,7 @@ async function reportOnSweepRows(
     scope: scopeOfSweep(sweep),
     ...analysis,
     diagnostics: diagnosticsOf(sweep),
-    sessions: sessionsOf(sweep),
+    sessions: options.withoutSessions ? [] : sessionsOf(sweep),
     trust,
   };
 }

@@ -96,11 +96,12 @@ export async function readSweepRows(store: Store, plan: Plan): Promise<SweepRows
   const graded = counted.filter(({ status }) => isGraded(status));
   const verdicts = new Map(graded.map((receipt) => [receipt.id, verdictsOf(receipt)]));
   const byCell = new Map(counted.map((receipt) => [receipt.cell, receipt]));
-  const rows = cellsInReadingOrder(plan).flatMap((cell) => {
+  const rows: Row[] = [];
+  for (const cell of cellsInReadingOrder(plan)) {
     const receipt = byCell.get(cell.number);
     const checks: { check: Check; grade?: Grade }[] =
       (receipt && verdicts.get(receipt.id)) ?? cases.get(cell.case.id)?.checks ?? [];
-    return checks.map(({ check, grade }) => rowOf(cell, receipt, check, grade));
-  });
+    for (const { check, grade } of checks) rows.push(rowOf(cell, receipt, check, grade));
+  }
   return { plan, receipts, counted, cases, verdicts, rows };
 }

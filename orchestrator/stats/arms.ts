@@ -129,6 +129,7 @@ export function scoreArm(tally: ArmTally, options: IntervalOptions, replaced: nu
   const { rows } = tally;
   const graded = rows.filter((row) => isGraded(row.status));
   const { value, ...bounds } = estimate(tally.cases, undefined, options);
+  const scored = graded.filter(isScored);
   const apart = graded.filter((row) => !isScored(row));
   return {
     model: rows[0].model,
@@ -138,9 +139,12 @@ export function scoreArm(tally: ArmTally, options: IntervalOptions, replaced: nu
     worst: headlineOf(tally.worst),
     best: headlineOf(tally.best),
     sessions: countSessions(rows, replaced),
-    verdicts: countVerdicts(graded.filter(isScored)),
-    preparations: distinct(graded.flatMap((row) => row.preparation ?? [])).length,
-    repeats: repeatsOf(graded.filter(isScored)),
+    verdicts: countVerdicts(scored),
+    preparations: countOf(
+      distinct(graded.map((row) => row.preparation)),
+      (label) => label !== undefined,
+    ),
+    repeats: repeatsOf(scored),
     axes: groups(apart, (row) => row.axis).map((ofAxis) => ({
       axis: ofAxis[0].axis,
       score: scoreOf(ofAxis),

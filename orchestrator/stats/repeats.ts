@@ -13,10 +13,12 @@ export const repeatsSchema = z.object({
   cases: z.number(),
 });
 
+const worstFirst = ["fail", "unknown", "pass"] as const;
+
 /** One failed check settles a session, whatever else is unknown. */
 export function sessionVerdict(rows: readonly Row[]): Row["verdict"] {
-  const order = ["fail", "unknown", "pass"] as const;
-  return order.find((verdict) => rows.some((row) => row.verdict === verdict)) ?? "n/a";
+  const verdicts = rows.map((row) => row.verdict);
+  return worstFirst.find((verdict) => verdicts.includes(verdict)) ?? "n/a";
 }
 
 /** The unbiased estimates for each k, weighted as the headline is. Takes one arm's scored rows. */

@@ -35,8 +35,6 @@ start_engine() {
   export DOCKER_HOST=unix://$run/docker.sock
   await engine docker version
   print_export DOCKER_HOST "$DOCKER_HOST"
-  # Without a bridge, a case's image can reach its packages only on the machine's own network.
-  print_export SWEEPYARD_BUILD_NETWORK host
 }
 
 can_link() {

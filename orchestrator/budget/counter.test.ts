@@ -42,6 +42,12 @@ describe.each([
     expect(await counter.view("sweep", [])).toEqual({ caps: "lower", totals: {}, live: [] });
   });
 
+  test("counts a round $100, which some releases of Redis write as 1e+8", async () => {
+    const counter = await built();
+    await counter.post([asking("a", 0, { spent: 1e8, cap: 1e9 })]);
+    expect((await counter.view("sweep", ["micros"])).totals).toEqual({ micros: 1e8 });
+  });
+
   test("says wait for what others hold, and spent for what they spent", async () => {
     const counter = await built();
     await counter.post([asking("a", 40, { spent: 30 })]);

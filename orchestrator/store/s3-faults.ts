@@ -10,13 +10,15 @@ export function isThrottled(error: Error): boolean {
   return error.name.startsWith("SlowDown") || statusOf(error) === 429;
 }
 
-/** These come with a 400 or a 403. The SDK corrects its clock from the answer to a skewed request. */
-const passingNames = ["RequestTimeout", "RequestTimeTooSkewed", "BadDigest", "IncompleteBody"];
+/** These come with a 400. */
+const passingNames = ["RequestTimeout", "BadDigest", "IncompleteBody"];
 
 /** 409 is what S3 answers while another conditional write to the key is under way. */
 export function mayPass(error: Error): boolean {
   if (error.name === "CredentialsProviderError") return false;
   if (!(error instanceof S3ServiceException)) return true;
+  // A request that was signed by a wrong clock is denied, and the SDK learns the time from that.
+  if ("clockSkewCorrected" in error.$metadata) return true;
   const status = statusOf(error) ?? 500;
   return status >= 500 || [408, 409].includes(status) || passingNames.includes(error.name);
 }

@@ -38,7 +38,6 @@ async function storeAnswering(decide) {
 
 test.each([
   [400, "RequestTimeout"],
-  [403, "RequestTimeTooSkewed"],
   [409, "ConditionalRequestConflict"],
   [429, "TooManyRequests"],
   [503, "SlowDown"],
@@ -47,6 +46,12 @@ test.each([
   expect(await store.create("key", "é")).toBe(true);
   const sum = createHash("md5").update("é").digest("base64");
   expect(requests.map(({ headers }) => headers["content-md5"])).toEqual([sum, sum]);
+});
+
+test("a request goes again once a wrong clock has been corrected", async () => {
+  const headers = { date: new Date(Date.now() + 3_600_000).toUTCString() };
+  const { store } = await storeAnswering((n) => ({ status: n === 1 ? 403 : 200, headers }));
+  expect(await store.has("key")).toBe(true);
 });
 
 test("a listing goes on from the page that failed, and leaves out folders' markers", async () => {

@@ -1,9 +1,10 @@
+import { memoized } from "../../graders/memoized.ts";
 import { type Plan, planSchema } from "../plan/plan.ts";
 import { planKey } from "../store/layout.ts";
 import { readRecord } from "../store/records.ts";
 import type { Store } from "../store/store.ts";
 import type { Case, Model, Suite } from "../suite/suite.ts";
-import { listAttempts } from "../sweep/attempts.ts";
+import { type Attempt, listAttempts } from "../sweep/attempts.ts";
 import { listSweepIds, readReceipts } from "../sweep/read.ts";
 import type { Receipt } from "../sweep/receipt.ts";
 
@@ -34,13 +35,18 @@ async function earlierPlans(store: Store): Promise<Plan[]> {
     .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
 }
 
-async function earlierSessions(store: Store, plans: Plan[], model: Model): Promise<Receipt[]> {
+async function earlierSessions(
+  store: Store,
+  plans: Plan[],
+  model: Model,
+  attemptsOf: (plan: Plan) => Promise<Attempt[]>,
+): Promise<Receipt[]> {
   const receipts: Receipt[] = [];
   for (const plan of plans) {
     const same = plan.models.map((other) => sameAgent(other, model));
     const room = mostReceiptsOfModel - receipts.length;
     if (room === 0 || !same.includes(true)) continue;
-    const attempts = (await listAttempts(store, plan)).filter(
+    const attempts = (await attemptsOf(plan)).filter(
       ({ cell, status }) =>
         (status === "completed" || status === "curtailed") && same[plan.cells[cell]?.[2] ?? -1],
     );
@@ -60,9 +66,10 @@ function meanFor(task: Case, receipts: Receipt[], field: "costUsd" | "durationMs
 /** For agents' sessions. None unless every model has run before, on that host at that effort. */
 export async function estimate(store: Store, suite: Suite): Promise<Estimate | undefined> {
   const plans = await earlierPlans(store);
+  const attemptsOf = memoized((plan: Plan) => listAttempts(store, plan));
   const total = { usd: 0, sessionMs: 0, basis: 0 };
   for (const model of suite.models) {
-    const receipts = await earlierSessions(store, plans, model);
+    const receipts = await earlierSessions(store, plans, model, attemptsOf);
     if (receipts.length === 0) return undefined;
     total.basis += receipts.length;
     for (const task of suite.cases) {

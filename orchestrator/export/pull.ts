@@ -20,7 +20,7 @@ import { trajectoryOf } from "./atif.ts";
 import { blobsNamedBy } from "./blobs-named.ts";
 import { type ReadFlags, withSweep } from "./commands.ts";
 import { holdoutCases, isSelective, selector } from "./selection.ts";
-import { hashOfObject, type StoredObject } from "./stored-object.ts";
+import { hashOfObject, isKnownSmall, type StoredObject } from "./stored-object.ts";
 
 export interface PullFlags extends ReadFlags {
   evidence: boolean;
@@ -53,12 +53,10 @@ async function objectsToPull(store: Store, plan: Plan, flags: PullFlags) {
   };
 }
 
-const largestHeldObject = 4 * 1024 * 1024;
-
 /** Whether the object was there, and matched its hash. */
 async function copy(store: Store, target: FolderStore, object: StoredObject): Promise<boolean> {
-  const { key, sha256: hash, bytes = Infinity } = object;
-  if (hash && bytes > largestHeldObject) {
+  const { key, sha256: hash } = object;
+  if (hash && !isKnownSmall(object)) {
     const stream = await store.stream(key);
     return stream !== undefined && target.putMatching(key, stream, hash);
   }
@@ -71,7 +69,7 @@ async function copy(store: Store, target: FolderStore, object: StoredObject): Pr
 /** Objects never change and a write is whole or absent, so one that is here needs no fetching. */
 async function pullObject(store: Store, target: FolderStore, object: StoredObject) {
   const { key, sha256: hash } = object;
-  if (hash ? (await hashOfObject(target, key)) === hash : await target.has(key)) return "kept";
+  if (hash ? (await hashOfObject(target, object)) === hash : await target.has(key)) return "kept";
   return (await copy(store, target, object)) ? "fetched" : "damaged";
 }
 

@@ -6,7 +6,7 @@ import { productVersion } from "../package-root.ts";
 import { cellAt, type Plan } from "../plan/plan.ts";
 import { sessionFor } from "../plan/session-for.ts";
 import { hashInBatchKey, storedVerdictSchema } from "../scoring/stored-verdicts.ts";
-import { groups } from "../stats/lists.ts";
+import { type Group, groups } from "../stats/lists.ts";
 import { hashOf, sha256 } from "../store/hash.ts";
 import { blobKey, sweepPrefix } from "../store/layout.ts";
 import { parseRecord, storeConcurrency } from "../store/records.ts";
@@ -61,11 +61,12 @@ class Audit {
   }
 
   async rehash(objects: StoredObject[]): Promise<void> {
-    const check = async ([{ key, sha256 }]: [StoredObject, ...StoredObject[]]) => {
+    const check = async ([object]: Group<StoredObject>) => {
+      const { key } = object;
       this.objects++;
-      const actual = await hashOfObject(this.store, key);
+      const actual = await hashOfObject(this.store, object);
       if (actual === undefined) this.note("missing", key, "A record names it.");
-      else if (actual !== sha256) this.note("altered", key, "It does not match its hash.");
+      else if (actual !== object.sha256) this.note("altered", key, "It does not match its hash.");
     };
     await pMap(
       groups(objects, ({ key }) => key),

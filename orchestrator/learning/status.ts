@@ -14,7 +14,7 @@ import { outcomes } from "./adoption/outcomes.ts";
 import { readRevisions, revisions } from "./adoption/revisions.ts";
 import { readComparisons } from "./review/comparison.ts";
 import { labels } from "./review/labels.ts";
-import { queueOf } from "./review/queue.ts";
+import { queuedIn } from "./review/queue.ts";
 import { readTrust } from "./review/trust.ts";
 
 async function newestSweep(store: Store): Promise<string | undefined> {
@@ -43,7 +43,7 @@ async function standingOf(store: Store, plan: Plan) {
   const { graders: trust } = await readTrust(store, sweep);
   const given = (await labels.read(store)).filter(({ value }) => value !== "skip");
   const labelled = new Set(given.map(({ item }) => item));
-  const queue = queueOf(sweep);
+  const queue = queuedIn(sweep);
   const pairs = (await readComparisons(store, plan.id)).flatMap((one) => one.pairs);
   return {
     id: plan.id,

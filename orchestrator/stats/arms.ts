@@ -21,7 +21,7 @@ export const facetSchema = z.enum(["family", "case", "check", "split"]);
 export type Facet = z.infer<typeof facetSchema>;
 
 /** Their slices always get a score. */
-export const overviewable: readonly Facet[] = ["family", "split"];
+export const overviewable = ["family", "split"] as const;
 
 const sliceSchema = boundsSchema.extend({ facet: facetSchema, name: z.string() });
 

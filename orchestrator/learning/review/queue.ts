@@ -38,36 +38,44 @@ interface Queued extends Incident {
 
 const fewestPassesSampled = 10;
 
+function shuffled<Item extends Incident>(items: Item[], seed: number, purpose: string): Item[] {
+  return items
+    .map((item) => ({ item, place: hashOf([seed, purpose, item.id]) }))
+    .sort((a, b) => (a.place < b.place ? -1 : 1))
+    .map(({ item }) => item);
+}
+
 /** A grader's sample is no smaller than its failures, so being queued hints at no verdict. */
-export function queueOf(sweep: SweepRows, holdout = false): Queued[] {
+export function queuedIn(sweep: SweepRows, holdout = false): Queued[] {
   const hidden = holdout ? new Set() : holdoutCases(sweep.plan);
   const open = judgementsOf(sweep)
     .filter(({ receipt }) => !hidden.has(receipt.case))
     .map((one) => ({
-      ...one,
       id: hashOf([one.receipt.evidence?.sha256, one.grader]).slice(0, 16),
+      ...one,
     }));
-  const shuffled = (items: Incident[], purpose: string): Incident[] =>
-    items
-      .map((item) => ({ item, place: hashOf([sweep.plan.seed, purpose, item.id]) }))
-      .sort((a, b) => (a.place < b.place ? -1 : 1))
-      .map(({ item }) => item);
   const incidents = groups(open, ({ id }) => id).map(([first]) => first);
   const sampled = new Set(
-    groups(shuffled(incidents, "sample"), ({ grader }) => grader).flatMap((own) => {
+    groups(incidents, ({ grader }) => grader).flatMap((own) => {
       const failures = countOf(own, ({ grade }) => grade.verdict === "fail");
       const passes = own.filter(({ grade }) => grade.verdict === "pass");
-      return passes.slice(0, Math.max(fewestPassesSampled, failures));
+      const size = Math.max(fewestPassesSampled, failures);
+      return shuffled(passes, sweep.plan.seed, "sample").slice(0, size);
     }),
   );
-  return shuffled(incidents, "order")
-    .flatMap((item): Queued[] => {
-      if (item.grade.verdict === "fail") return [{ ...item, why: "failure" }];
-      if (sampled.has(item)) return [{ ...item, why: "sample" }];
-      const votes = distinct(item.grade.votes?.map(({ verdict }) => verdict) ?? []);
-      return votes.length > 1 ? [{ ...item, why: "split" }] : [];
-    })
-    .sort((a, b) => Number(b.judged) - Number(a.judged));
+  return incidents.flatMap((item): Queued[] => {
+    if (item.grade.verdict === "fail") return [{ why: "failure", ...item }];
+    if (sampled.has(item)) return [{ why: "sample", ...item }];
+    const votes = distinct(item.grade.votes?.map(({ verdict }) => verdict) ?? []);
+    return votes.length > 1 ? [{ why: "split", ...item }] : [];
+  });
+}
+
+/** In the order in which a reviewer sees them. */
+export function queueOf(sweep: SweepRows, holdout = false): Queued[] {
+  return shuffled(queuedIn(sweep, holdout), sweep.plan.seed, "order").sort(
+    (a, b) => Number(b.judged) - Number(a.judged),
+  );
 }
 
 function itemOf(queued: Queued, given: readonly Label[], author = defaultAuthor()): ReviewItem {
@@ -83,7 +91,7 @@ function itemOf(queued: Queued, given: readonly Label[], author = defaultAuthor(
 
 async function findQueued(store: Store, sweep: string, id: string, { holdout }: Reviewer) {
   const plan = await readPlan(store, sweep);
-  const queued = queueOf(await readSweepRows(store, plan), holdout).find((one) => one.id === id);
+  const queued = queuedIn(await readSweepRows(store, plan), holdout).find((one) => one.id === id);
   if (!queued) throw new InputError(`The review queue of ${sweep} has no item ${id}.`);
   return { plan, queued };
 }

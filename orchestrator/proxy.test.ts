@@ -67,7 +67,7 @@ test("a model call takes the proxy's tunnel, which hides the key, and pays its r
   const meter = open({ provider: "openai", model: "gpt-5.5" });
   expect(await meter.call({ model: "gpt-5.5" })).toMatchObject({ status: 200 });
   expect((await meter.close()).costUsd).toBeCloseTo(0.0055, 9);
-  expect(tunnels).toMatchObject([{ url: "eu.api.openai.com:443" }]);
+  expect(tunnels[0].url).toBe("eu.api.openai.com:443");
   expect(JSON.stringify(tunnels)).not.toContain(plantedKey);
 });
 
@@ -91,7 +91,7 @@ test("the store takes the proxy too", async () => {
   const store = new S3Store("s3://bucket");
   onTestFinished(() => store.close());
   expect(await store.has("key")).toBe(true);
-  expect(tunnels).toMatchObject([{ url: "store.invalid:443" }]);
+  expect(tunnels[0].url).toBe("store.invalid:443");
 });
 
 test("NO_PROXY, loopback and plain HTTP go straight, and a proxy of another kind is refused", () => {

@@ -55,6 +55,8 @@ test("a lease is lost when Redis is wiped, and a replica or a Redis that evicts 
   await board.redis.config("SET", "maxmemory-policy", "allkeys-lru");
   await expect(redisBoard(url, "store")).rejects.toThrow("noeviction");
 
+  // Its search for stalled jobs could otherwise meet the replica first.
+  await board.lane("lane").close();
   // After a failover its old connection is dropped, so that the address is looked up again.
   await board.redis.replicaof("127.0.0.1", "0");
   await expect(redisBoard(url, "store")).rejects.toThrow("replica");

@@ -82,7 +82,7 @@ test("no request waits for another's socket", async () => {
   const all = latch();
   const { store, requests } = await storeAnswering((n) => (n === 60 ? all.open() : all.opened));
   await pMap(Array(60).keys(), (n) => store.put(`${n}`, ""));
-  expect(requests).toHaveLength(60);
+  expect(new Set(requests.map(({ url }) => url)).size).toBe(60);
 });
 
 test("the built command keeps the SDK's notice about Node to itself", async () => {

@@ -5,9 +5,10 @@ import { messageOf } from "../errors.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { hashOf } from "../store/hash.ts";
+import { readTree } from "./frozen-files.ts";
 import type { DefinedCheck, GradedCase } from "./grading.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
-import { isIdle, readTree, sessionEvidence } from "./session-evidence.ts";
+import { isIdle, sessionEvidence } from "./session-evidence.ts";
 import type { StoredVerdict } from "./stored-verdicts.ts";
 
 export interface GradingContext {

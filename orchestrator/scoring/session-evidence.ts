@@ -1,33 +1,9 @@
-import { readFile } from "node:fs/promises";
-import { LRUCache } from "lru-cache";
 import { type Evidence, Unsettled } from "../../graders/evidence.ts";
 import { evidenceMembers } from "../../runner-image/protocol/outcome.ts";
 import type { Stage } from "../../runner-image/protocol/request.ts";
-import { sumOf } from "../stats/lists.ts";
-import { unpack } from "../store/archive.ts";
 import type { Blobs } from "../store/blobs.ts";
+import { readTreeFile } from "./frozen-files.ts";
 import type { StoredEvidence } from "./read-evidence.ts";
-
-type Tree = Map<string, Buffer>;
-
-const mostTreeBytes = 256 * 1024 * 1024;
-
-/** A larger tree is kept alone, since it would otherwise be unpacked again for every session. */
-function weightOf(tree: Tree): number {
-  return Math.min(mostTreeBytes, 1 + sumOf([...tree.values()], (file) => file.length));
-}
-
-// A hash names its content, so one cache serves every sweep.
-const trees = new LRUCache<string, Tree, Blobs>({
-  maxSize: mostTreeBytes,
-  sizeCalculation: weightOf,
-  ignoreFetchAbort: true,
-  fetchMethod: async (hash, _, { context }) => unpack(await readFile(await context.file(hash))),
-});
-
-export function readTree(blobs: Blobs, hash: string): Promise<Tree> {
-  return trees.forceFetch(hash, { context: blobs });
-}
 
 /** What the checks see of a session. */
 export function sessionEvidence(
@@ -57,7 +33,7 @@ export function sessionEvidence(
     if (changes.has(path)) return changes.get(path) === "deleted" ? undefined : changed(name);
     const content = member(name);
     if (content || outcome.removed.some((gone) => isWithin(path, gone))) return content;
-    return (await readTree(blobs, stage.fixture.tree)).get(path);
+    return readTreeFile(blobs, stage.fixture.tree, path);
   }
 
   async function before(path: string): Promise<Buffer | undefined> {

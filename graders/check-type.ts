@@ -3,7 +3,7 @@ import type { Evidence } from "./evidence.ts";
 import type { Grade } from "./verdict.ts";
 
 /** A command for a fresh sandbox that holds the session's final workspace. */
-export interface Command {
+interface Command {
   command: string;
   timeoutMs: number;
   /** The files of `paths` options, laid at a path that is absolute or within the workspace. */

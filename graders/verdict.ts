@@ -4,7 +4,7 @@ export const verdictSchema = z.enum(["pass", "fail", "unknown", "n/a"]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 /** Where a reader finds what a verdict rests on. */
-export const pointerSchema = z.union([
+const pointerSchema = z.union([
   z.object({ event: z.number() }),
   z.object({ path: z.string(), line: z.number().optional() }),
   z.object({ commit: z.string() }),

@@ -12,7 +12,7 @@ import { Player } from "./player.ts";
 import { responsesAnswer } from "./responses.ts";
 
 /** One session's upstream. */
-export interface Play {
+interface Play {
   /** With no `/v1`. */
   baseUrl: string;
   /** Made up. It tells the sessions apart. */

@@ -7,7 +7,7 @@ import { suiteSchema } from "../suite/suite.ts";
 
 const schedulesPrefix = "schedules/";
 
-export const scheduleSchema = z.object({
+const scheduleSchema = z.object({
   format: z.literal(1),
   name: z.string(),
   createdAt: z.iso.datetime(),

@@ -12,7 +12,7 @@ import { gateRulesSchema } from "../stats/gate-rules.ts";
 
 export const axisSchema = z.enum(["score", "correctness", "safety", "indicator"]);
 
-export const checkSchema = z.object({
+const checkSchema = z.object({
   name: z.string(),
   type: z.string(),
   axis: axisSchema,
@@ -29,7 +29,7 @@ export const checkSchema = z.object({
 });
 export type Check = z.infer<typeof checkSchema>;
 
-export const scriptSchema = z.object({
+const scriptSchema = z.object({
   name: z.string(),
   steps: z.array(stepSchema),
   fails: z.array(z.string()),
@@ -54,7 +54,7 @@ export const caseSchema = z.object({
 export type Case = z.infer<typeof caseSchema>;
 
 /** A session, run once for each rep, whose `out/` folder adds to the arm's guidance. */
-export const preparationSchema = z.object({
+const preparationSchema = z.object({
   /** A command is the scripted host, playing one step. */
   agent: agentSchema,
   stage: stageSchema,
@@ -103,7 +103,7 @@ export const armSchema = z.object({
 });
 export type Arm = z.infer<typeof armSchema>;
 
-export const modelSchema = agentSchema.extend({
+const modelSchema = agentSchema.extend({
   name: z.string(),
   /** Each lowers the case's own limit. */
   timeoutMs: z.number().positive().optional(),

@@ -8,7 +8,7 @@ import type { Store } from "../store/store.ts";
 import { receiptSchema } from "./receipt.ts";
 
 /** One attempt to make an arm's variant for one rep. */
-export const preparedSchema = receiptSchema
+const preparedSchema = receiptSchema
   .pick({
     format: true,
     sweep: true,

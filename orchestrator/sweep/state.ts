@@ -18,7 +18,7 @@ export const phaseSchema = z.enum([
 export type Phase = z.infer<typeof phaseSchema>;
 
 /** Where a sweep stands. Each change is a new record, and the last one holds. */
-export const stateSchema = z.object({
+const stateSchema = z.object({
   format: z.literal(1),
   phase: phaseSchema,
   reason: z.string().optional(),

@@ -34,7 +34,7 @@ export interface Remote {
   githubCommits(): string[];
 }
 
-export interface OfflineGithub {
+interface OfflineGithub {
   accept(socket: Socket): void;
   markSeeded(): void;
   state(): GithubState;

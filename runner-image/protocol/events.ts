@@ -5,7 +5,7 @@ import { mockCallSchema } from "./mocks.ts";
 export const toolKindSchema = z.enum(["shell", "read", "edit", "skill", "delegate", "other"]);
 
 /** What each host's own stream is normalised to. */
-export const agentEventSchemas = [
+const agentEventSchemas = [
   z.object({ type: z.literal("request"), text: z.string() }),
   z.object({ type: z.literal("message"), text: z.string() }),
   z.object({
@@ -53,7 +53,7 @@ const observedEventSchemas = [
   mockCallSchema,
 ] as const;
 
-export const agentEventSchema = z.discriminatedUnion("type", agentEventSchemas);
+const agentEventSchema = z.discriminatedUnion("type", agentEventSchemas);
 export type AgentEvent = z.infer<typeof agentEventSchema>;
 
 export const eventBodySchema = z.discriminatedUnion("type", [

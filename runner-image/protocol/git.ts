@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const commitSchema = z.object({
+const commitSchema = z.object({
   hash: z.string(),
   subject: z.string(),
   /** All of the message after its first line. */
@@ -13,7 +13,7 @@ export const commitSchema = z.object({
 export type Commit = z.infer<typeof commitSchema>;
 
 /** A local branch or tag, by its full name. `from` is null when created, and `to` when deleted. */
-export const refChangeSchema = z.object({
+const refChangeSchema = z.object({
   ref: z.string(),
   from: z.string().nullable(),
   to: z.string().nullable(),

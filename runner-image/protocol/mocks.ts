@@ -16,7 +16,7 @@ export const recordingSchema = mockAnswerSchema.extend({
   input: z.record(z.string(), z.unknown()),
 });
 
-export const mockToolSchema = z.object({
+const mockToolSchema = z.object({
   name: z.string(),
   description: z.string(),
   inputSchema: z.record(z.string(), z.unknown()),
@@ -32,7 +32,7 @@ export const mockToolSchema = z.object({
 });
 export type MockTool = z.infer<typeof mockToolSchema>;
 
-export const mockServerSchema = z.object({
+const mockServerSchema = z.object({
   /** The name that the host knows it by. */
   name: z.string(),
   /** The plugin that declares it. An arm without that plugin does not get it. */

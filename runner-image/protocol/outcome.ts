@@ -2,7 +2,7 @@ import * as z from "zod";
 import { gitStateSchema } from "./git.ts";
 import { githubStateSchema } from "./github.ts";
 
-export const changeSchema = z.object({
+const changeSchema = z.object({
   path: z.string(),
   change: z.enum(["added", "modified", "deleted"]),
   /** The repository's own rules ignore it, as they do build output. */

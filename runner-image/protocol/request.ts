@@ -53,7 +53,7 @@ export const stepSchema = z.union([
 ]);
 export type Step = z.infer<typeof stepSchema>;
 
-export const limitsSchema = z.object({
+const limitsSchema = z.object({
   /** The agent's own time, over all turns. Waiting for the gateway does not count. */
   timeoutMs: z.number().positive(),
   /** Model requests, over all turns. */
@@ -65,7 +65,7 @@ export const limitsSchema = z.object({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
-export const fixtureSchema = z.object({
+const fixtureSchema = z.object({
   /** The workspace, with a ready `.git` unless the case wants no repository. */
   tree: hashSchema,
   /** The commit that is checked out. */

@@ -7,7 +7,7 @@ import type { Env } from "../../tests/support/stack.ts";
 const probe = join(packageRoot, "scripts/benchmarks/peak-memory.cjs");
 
 /** The peak resident size in a text that holds Linux's /proc/PID/status. */
-export function peakMbIn(status: string): number {
+function peakMbIn(status: string): number {
   return Number(/VmHWM:\s+(\d+) kB/.exec(status)?.[1]) / 1024;
 }
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream";
 import type { Env } from "./stack.ts";
 
-export interface Transfer {
+interface Transfer {
   method: string;
   /** The bucket and the key. A listing has no key. */
   path: string;

@@ -10,7 +10,7 @@ import { type SessionRequest, sessionRequestSchema } from "../../runner-image/pr
 import { type Files, tempFolder, writeFolder } from "./folders.ts";
 
 const trees = new Map<string, string>();
-export const blobs = { file: async (hash: string) => trees.get(hash) ?? "missing" };
+const blobs = { file: async (hash: string) => trees.get(hash) ?? "missing" };
 
 /** Packs files as a tree, after `prepare` has run among them. */
 export function tree(files: Files, prepare = "true"): string {
@@ -24,7 +24,7 @@ export function tree(files: Files, prepare = "true"): string {
   return hash;
 }
 
-export function repository(files: Files) {
+function repository(files: Files) {
   const prepare = [
     "git init -q -b main --template=",
     "git add -A",

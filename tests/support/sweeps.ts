@@ -35,7 +35,7 @@ export function stepSuite(
   });
 }
 
-export async function jsonLinesOf(args: string[], env: Env) {
+async function jsonLinesOf(args: string[], env: Env) {
   const lines = (await cliOutput(args, { env })).split("\n");
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }

@@ -23,7 +23,7 @@ const decisionSchema = z.object({
 export type Decision = Entry<z.infer<typeof decisionSchema>>;
 
 /** By sweep. For each scope, the last holds. */
-export const decisions = new Journal("learning/decisions", decisionSchema);
+const decisions = new Journal("learning/decisions", decisionSchema);
 
 export function evidenceDigest({ rows, counted, cases }: SweepRows): string {
   return hashOf({

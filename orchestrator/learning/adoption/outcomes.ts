@@ -10,7 +10,6 @@ const outcomeSchema = z.object({
   /** What shows it: a pull request, an imported session, an incident. */
   evidence: z.string(),
 });
-export type Outcome = Entry<z.infer<typeof outcomeSchema>>;
 
 /** What came of a revision in real use. Nothing acts on these. */
 export const outcomes = new Journal("learning/outcomes", outcomeSchema);

@@ -24,7 +24,7 @@ export const defaultPolicy: Policy = { minLabels: 10, minPrecision: 0.7, maxMiss
 
 const policies = new Journal("learning/policies", policySchema);
 
-export async function readPolicy(store: Store): Promise<Policy> {
+async function readPolicy(store: Store): Promise<Policy> {
   return (await policies.read(store, "trust")).at(-1) ?? defaultPolicy;
 }
 
@@ -42,7 +42,7 @@ const shareSchema = z.object({
   low: z.number(),
   high: z.number(),
 });
-export type Share = z.infer<typeof shareSchema>;
+type Share = z.infer<typeof shareSchema>;
 
 export const trustSchema = z.object({
   /** The hash of a check's type, options, files, judge and version. */

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 
 /** A line can hold pasted images. */
-export const longestLine = 128 * 1024 ** 2;
+const longestLine = 128 * 1024 ** 2;
 
 export interface Line {
   number: number;

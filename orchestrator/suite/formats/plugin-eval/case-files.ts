@@ -66,7 +66,7 @@ const yamlSchema = z.object({
   graders: z.array(z.unknown()).default([]),
 });
 
-export type CaseSettings = z.infer<typeof promptSchema> & z.infer<typeof contextSchema>;
+type CaseSettings = z.infer<typeof promptSchema> & z.infer<typeof contextSchema>;
 
 /** A case's `case.yaml` and `prompt.md`, merged. */
 export interface CaseFiles {

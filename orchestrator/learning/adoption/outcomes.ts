@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Store } from "../../store/store.ts";
-import { type Entry, Journal } from "../journal.ts";
+import { Journal } from "../journal.ts";
 import { readRevision, subjectOf } from "./revisions.ts";
 
 const outcomeSchema = z.object({

@@ -12,6 +12,16 @@ const quickSteps = 1e7;
 const call = new Script("work()");
 let context: { work?: () => unknown } | undefined;
 
+function runWithin<Result>(timeout: number, work: () => Result): Result {
+  context ??= createContext({});
+  context.work = work;
+  try {
+    return call.runInContext(context, { timeout });
+  } finally {
+    context.work = undefined;
+  }
+}
+
 export interface Work {
   /** What an error calls it. */
   name: string;
@@ -29,12 +39,10 @@ export function inTime<Result>(
   work: () => Result,
 ): Result {
   if (steps < quickSteps) return work();
-  context ??= createContext({});
-  context.work = work;
   const timeout = runaways.has(key) ? deadlines.againMs : deadlines.firstMs + Math.ceil(extraMs);
   const started = process.cpuUsage();
   try {
-    return call.runInContext(context, { timeout });
+    return runWithin(timeout, work);
   } catch (cause) {
     if (cause instanceof RangeError) throw new Unsettled(`${name} went too deep.`, { cause });
     if (Object(cause).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw cause;
@@ -43,7 +51,36 @@ export function inTime<Result>(
     if (hadItsTime) runaways.add(key);
     // On a machine that is starved, the work may not be to blame.
     throw new (hadItsTime ? Unsettled : Unavailable)(`${name} did not finish in time.`, { cause });
-  } finally {
-    context.work = undefined;
   }
+}
+
+interface Waiting {
+  work(): unknown;
+  /** With no result, the work is run again by itself. */
+  finish(done?: { result: unknown }): void;
+}
+const waiting: Waiting[] = [];
+
+function runWaiting(): void {
+  const jobs = waiting.splice(0);
+  const done: { result: unknown }[] = [];
+  try {
+    runWithin(deadlines.againMs, () => {
+      for (const { work } of jobs) done.push({ result: work() });
+    });
+  } catch {
+    // The work that threw or was slow tells its fault when it runs by itself.
+  }
+  for (const [place, { finish }] of jobs.entries()) finish(done[place]);
+}
+
+/**
+ * As `inTime`, for work that can be repeated. A timeout's thread costs as much as parsing a small
+ * file, so all that is asked for in one turn of the event loop first shares a short one.
+ */
+export async function inSharedTime<Result>(about: Work, work: () => Result): Promise<Result> {
+  const done = await new Promise<{ result: unknown } | undefined>((finish) => {
+    if (waiting.push({ work, finish }) === 1) setImmediate(runWaiting);
+  });
+  return done ? (done.result as Result) : inTime(about, work);
 }

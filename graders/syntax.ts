@@ -3,7 +3,7 @@ import type { ParserPlugin } from "@babel/parser";
 import type { File, Node } from "@babel/types";
 import { LRUCache } from "lru-cache";
 import { codeFile, finalChanges, surplus, textOf } from "./changes.ts";
-import { inTime } from "./deadline.ts";
+import { inSharedTime } from "./deadline.ts";
 import { type Evidence, Unsettled } from "./evidence.ts";
 import { listed } from "./range.ts";
 import { excerpt } from "./text-source.ts";
@@ -47,7 +47,8 @@ async function parseScript(path: string, content: Buffer): Promise<Parsed> {
   const { parse } = await import("./babel-parser.ts");
   const text = textOf(content);
   // TypeScript's grammar makes the parser guess, and a few dozen nested guesses take for ever.
-  const tree = inTime({ name: `Parsing ${path}`, key, extraMs: text.length / 100 }, () => {
+  const about = { name: `Parsing ${path}`, key, extraMs: text.length / 100 };
+  const tree = await inSharedTime(about, () => {
     try {
       const plugins = pluginsFor(path);
       return parse(text, { sourceType: "unambiguous", errorRecovery: true, plugins });

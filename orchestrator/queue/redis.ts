@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { Redis } from "ioredis";
+import type { Redis } from "ioredis";
 import pTimeout from "p-timeout";
 import { InputError, messageOf, ServiceError } from "../errors.ts";
 
@@ -22,6 +22,7 @@ function serverName(hostname: string): string | undefined {
 export async function connectRedis(url: string): Promise<Redis> {
   const address = redisAddress(url);
   const { href, protocol, hostname } = new URL(url);
+  const { Redis } = await import("ioredis");
   const redis = new Redis(href, {
     // Node sends no server name unless it is told to, and hosted services route by it.
     ...(protocol === "rediss:" && { tls: { servername: serverName(hostname) } }),

@@ -52,6 +52,8 @@ export class S3Store implements Store {
     });
     this.client = new S3Client({
       region,
+      // Left to itself, the SDK looks this up again for every request.
+      endpoint: ownServer || undefined,
       forcePathStyle: Boolean(ownServer),
       // Several compatible servers reject the checksums that the SDK adds by default.
       requestChecksumCalculation: "WHEN_REQUIRED",

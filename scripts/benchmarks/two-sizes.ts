@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { elapsedMs, type Figure, median } from "./benchmark.ts";
 
 export const rounds = 3;
-export const linearGrowth = 11;
 
 /** The milliseconds that each piece of work took, each time that it was done. */
 export class Timings extends Map<string, number[]> {
@@ -26,7 +25,6 @@ async function nodeStartUpMs(): Promise<number> {
 export async function* atTwoSizes(
   size: number,
   measure: (size: number) => Promise<Timings>,
-  mostGrowth: (name: string) => number | undefined = () => linearGrowth,
 ): AsyncIterable<Figure> {
   const small = await measure(size);
   const node = await nodeStartUpMs();
@@ -36,6 +34,6 @@ export async function* atTwoSizes(
   }
   for (const [name, times] of await measure(10 * size)) {
     const growth = median(times) / median(small.get(name) ?? []);
-    yield { name: `${name}: large / small`, value: growth, unit: "x", atMost: mostGrowth(name) };
+    yield { name: `${name}: large / small`, value: growth, unit: "x", atMost: 11 };
   }
 }

@@ -5,7 +5,7 @@ import { tempFolder } from "../../tests/support/folders.ts";
 import type { Benchmark } from "./benchmark.ts";
 import { sessionFileOf } from "./command-lines.ts";
 import { sweepInFolder } from "./made-up-sweep.ts";
-import { atTwoSizes, linearGrowth, rounds, Timings } from "./two-sizes.ts";
+import { atTwoSizes, rounds, Timings } from "./two-sizes.ts";
 
 interface Page {
   /** After `#/`. */
@@ -80,18 +80,13 @@ async function measure(browser: Browser, size: number): Promise<Timings> {
   return timePages(browser, view.url, imported).finally(() => view.stop());
 }
 
-/** A route has no fixed cost, so that a sort alone can grow by more than the target. */
-function mostGrowth(name: string): number | undefined {
-  return name.startsWith("paint") ? linearGrowth : undefined;
-}
-
 export const viewer: Benchmark = {
   defaultSize: 1440,
   sizeOf: "stored sessions or imported lines, and then ten times as many",
   async *run(size) {
     const browser = await openBrowser();
     try {
-      yield* atTwoSizes(size, (sessions) => measure(browser, sessions), mostGrowth);
+      yield* atTwoSizes(size, (sessions) => measure(browser, sessions));
     } finally {
       await browser.close();
     }

@@ -1,14 +1,14 @@
 import { claudeCode } from "../../../runner-image/hosts/claude-code.ts";
 import { type Fields, fieldsOf, stringOf, textOf } from "../../../runner-image/hosts/fields.ts";
 import type { Usage } from "../../gateway/usage.ts";
-import { sumOf } from "../../stats/lists.ts";
 import {
   agentEvents,
   type Happening,
   type Reading,
   type SessionFormat,
   settingsOf,
-  tokensOf,
+  totalUsage,
+  usageFrom,
 } from "./format.ts";
 
 /** The CLI stores these as the user's messages, although the user did not ask them of the model. */
@@ -22,26 +22,27 @@ function callOf(record: Fields): Reading["call"] {
     // Each block of an answer is a record of its own, and repeats the answer's usage.
     id: stringOf(message.id) || stringOf(record.uuid),
     model: stringOf(message.model),
-    usage: message.usage
-      ? {
-          input: tokensOf(usage.input_tokens),
-          cacheRead: tokensOf(usage.cache_read_input_tokens),
-          cacheWrite: tokensOf(usage.cache_creation_input_tokens),
-          output: tokensOf(usage.output_tokens),
-        }
-      : undefined,
+    usage: usageFrom({
+      input: usage.input_tokens,
+      cacheRead: usage.cache_read_input_tokens,
+      cacheWrite: usage.cache_creation_input_tokens,
+      output: usage.output_tokens,
+    }),
   };
 }
 
-function hostUsageOf(record: Fields): Usage {
-  const models = Object.values(fieldsOf(record.modelUsage)).map(fieldsOf);
-  const bucket = (name: string) => sumOf(models, (model) => tokensOf(model[name]));
-  return {
-    input: bucket("inputTokens"),
-    cacheRead: bucket("cacheReadInputTokens"),
-    cacheWrite: bucket("cacheCreationInputTokens"),
-    output: bucket("outputTokens"),
-  };
+function hostUsageOf(record: Fields): Usage | undefined {
+  const usages = Object.values(fieldsOf(record.modelUsage))
+    .map(fieldsOf)
+    .map((model) =>
+      usageFrom({
+        input: model.inputTokens,
+        cacheRead: model.cacheReadInputTokens,
+        cacheWrite: model.cacheCreationInputTokens,
+        output: model.outputTokens,
+      }),
+    );
+  return usages.includes(undefined) ? undefined : totalUsage(usages);
 }
 
 function fromUser(record: Fields): Happening[] {

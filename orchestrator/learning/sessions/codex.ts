@@ -1,9 +1,15 @@
-import { type Fields, fieldsOf, stringOf, textOf } from "../../../runner-image/hosts/fields.ts";
+import {
+  type Fields,
+  fieldsOf,
+  integerOf,
+  stringOf,
+  textOf,
+} from "../../../runner-image/hosts/fields.ts";
 import type { AgentEvent } from "../../../runner-image/protocol/events.ts";
 import { Excerpt } from "../../../runner-image/protocol/excerpt.ts";
 import { parseBoundedLine } from "../../../runner-image/protocol/lines.ts";
 import type { Usage } from "../../gateway/usage.ts";
-import { type Reading, type SessionFormat, settingsOf, tokensOf } from "./format.ts";
+import { type Reading, type SessionFormat, settingsOf, usageFrom } from "./format.ts";
 
 const kinds = new Map<string, Extract<AgentEvent, { type: "tool-call" }>["kind"]>([
   ["exec_command", "shell"],
@@ -13,18 +19,26 @@ const kinds = new Map<string, Extract<AgentEvent, { type: "tool-call" }>["kind"]
   ["spawn_agent", "delegate"],
 ]);
 
-/** Codex counts cached tokens in its input. */
-function usageOf(value: unknown): Usage {
+function countsOf(value: unknown): Record<keyof Usage, unknown> {
   const usage = fieldsOf(value);
-  const cacheRead = tokensOf(usage.cached_input_tokens);
-  const cacheWrite = tokensOf(usage.cache_write_input_tokens);
-  const input = Math.max(0, tokensOf(usage.input_tokens) - cacheRead - cacheWrite);
-  return { input, cacheRead, cacheWrite, output: tokensOf(usage.output_tokens) };
+  return {
+    input: usage.input_tokens,
+    cacheRead: usage.cached_input_tokens,
+    cacheWrite: usage.cache_write_input_tokens,
+    output: usage.output_tokens,
+  };
+}
+
+/** Codex counts cached tokens in its input. */
+function usageOf(value: unknown): Usage | undefined {
+  const usage = usageFrom(countsOf(value));
+  if (!usage) return undefined;
+  return { ...usage, input: Math.max(0, usage.input - usage.cacheRead - usage.cacheWrite) };
 }
 
 /** A repeated count, and a fork's copy of its parent's, have a new time but the same totals. */
 function totalsId(totals: unknown): string {
-  return JSON.stringify(usageOf(totals));
+  return JSON.stringify(Object.values(countsOf(totals)).map((count) => count ?? 0));
 }
 
 function toolCallOf(item: Fields): AgentEvent {
@@ -64,7 +78,9 @@ function fromEvent(event: Fields): Reading {
   if (event.type === "user_message" || item.type === "UserMessage") {
     return { events: [{ type: "request", text: stringOf(event.message) || textOf(item.content) }] };
   }
-  if (event.type === "thread_rolled_back") return { rewinds: tokensOf(event.num_turns) };
+  if (event.type === "thread_rolled_back") {
+    return { rewinds: Math.max(0, integerOf(event.num_turns) ?? 0) };
+  }
   return { unread: stringOf(event.type) };
 }
 

@@ -1,7 +1,8 @@
-import { type Fields, integerOf } from "../../../runner-image/hosts/fields.ts";
+import type { Fields } from "../../../runner-image/hosts/fields.ts";
 import type { AgentEvent } from "../../../runner-image/protocol/events.ts";
 import type { HostName } from "../../../runner-image/protocol/request.ts";
-import type { Usage } from "../../gateway/usage.ts";
+import { type Usage, usageSchema } from "../../gateway/usage.ts";
+import { sumOf } from "../../stats/lists.ts";
 
 /** The hosts' events, and two kinds that only a session file records. */
 export type Happening =
@@ -41,8 +42,22 @@ export interface SessionFormat {
   reader(): (record: Fields) => Reading;
 }
 
-export function tokensOf(value: unknown): number {
-  return Math.max(0, integerOf(value) ?? 0);
+/** Hosts leave out a count of zero. One that is no whole number makes the usage unknown. */
+export function usageFrom(counts: Record<keyof Usage, unknown>): Usage | undefined {
+  const entries = Object.entries(counts);
+  if (entries.every(([, count]) => (count ?? null) === null)) return undefined;
+  const filled = entries.map(([name, count]) => [name, count ?? 0]);
+  return usageSchema.safeParse(Object.fromEntries(filled)).data;
+}
+
+export function totalUsage(all: (Usage | undefined)[]): Usage {
+  const bucket = (name: keyof Usage) => sumOf(all, (usage) => usage?.[name] ?? 0);
+  return {
+    input: bucket("input"),
+    cacheRead: bucket("cacheRead"),
+    cacheWrite: bucket("cacheWrite"),
+    output: bucket("output"),
+  };
 }
 
 /** The timeline keeps those that differ from the last. */

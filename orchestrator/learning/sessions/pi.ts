@@ -7,17 +7,11 @@ import {
 } from "../../../runner-image/hosts/fields.ts";
 import { pi } from "../../../runner-image/hosts/pi.ts";
 import type { Usage } from "../../gateway/usage.ts";
-import { agentEvents, type Reading, type SessionFormat, settingsOf, tokensOf } from "./format.ts";
+import { agentEvents, type Reading, type SessionFormat, settingsOf, usageFrom } from "./format.ts";
 
 function usageOf(value: unknown): Usage | undefined {
-  if (!value) return undefined;
   const { input, cacheRead, cacheWrite, output } = fieldsOf(value);
-  return {
-    input: tokensOf(input),
-    cacheRead: tokensOf(cacheRead),
-    cacheWrite: tokensOf(cacheWrite),
-    output: tokensOf(output),
-  };
+  return usageFrom({ input, cacheRead, cacheWrite, output });
 }
 
 /** A fork copies its parent's entries with their ids and times. */
@@ -56,8 +50,9 @@ function fromMessage(record: Fields): Reading {
 }
 
 function contentOf(record: Fields): Reading {
-  const usage = usageOf(record.usage);
-  const call = usage && { id: entryId(record), model: stringOf(record.model), usage };
+  const call = record.usage
+    ? { id: entryId(record), model: stringOf(record.model), usage: usageOf(record.usage) }
+    : undefined;
   const summary = stringOf(record.summary);
   switch (record.type) {
     case "message":

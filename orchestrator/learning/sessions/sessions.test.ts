@@ -124,6 +124,13 @@ test.each(sessions)(
   },
 );
 
+test.each(sessions)("%s: a count that is no whole number is unknown", async (_, records) => {
+  for (const count of ['"300"', "-300", "300.5"]) {
+    const { usage } = await read(jsonLines(records).replace(":300}", `:${count}}`));
+    expect(usage).toMatchObject({ calls: 3, callsWithUsage: 2, total: { input: 20, output: 27 } });
+  }
+});
+
 test.each(sessions)("%s: a fork's copy of its parent counts once", async (_, records) => {
   expect((await read(records, records)).usage).toMatchObject({ calls: 3, total: { output: 327 } });
 });

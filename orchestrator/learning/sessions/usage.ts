@@ -1,19 +1,8 @@
-import type { Usage } from "../../gateway/usage.ts";
 import { countOf, groups, sumOf } from "../../stats/lists.ts";
-import type { Reading } from "./format.ts";
+import { type Reading, totalUsage } from "./format.ts";
 import { isRequest, type Row } from "./transcript.ts";
 
 type Call = NonNullable<Reading["call"]>;
-
-function total(all: (Usage | undefined)[]): Usage {
-  const bucket = (name: keyof Usage) => sumOf(all, (usage) => usage?.[name] ?? 0);
-  return {
-    input: bucket("input"),
-    cacheRead: bucket("cacheRead"),
-    cacheWrite: bucket("cacheWrite"),
-    output: bucket("output"),
-  };
-}
 
 /** Of several records of one request, the one with most output was written last. */
 function distinctCalls(files: Row[][]): Call[] {
@@ -44,16 +33,16 @@ function unsettled(rows: Row[]): number {
 export function usageIn(files: Row[][]) {
   const calls = distinctCalls(files);
   return {
-    total: total(calls.map(({ usage }) => usage)),
+    total: totalUsage(calls.map(({ usage }) => usage)),
     byModel: groups(calls, ({ model }) => model).map((own) => ({
       model: own[0].model,
       calls: own.length,
-      ...total(own.map(({ usage }) => usage)),
+      ...totalUsage(own.map(({ usage }) => usage)),
     })),
     calls: calls.length + sumOf(files, unsettled),
     callsWithUsage: countOf(calls, ({ usage }) => usage !== undefined),
     /** This and the next stand apart from the total. */
     reportedByHost: files[0]?.findLast(({ hostUsage }) => hostUsage)?.hostUsage,
-    reportedByTools: total(files.flat().map(({ toolUsage }) => toolUsage)),
+    reportedByTools: totalUsage(files.flat().map(({ toolUsage }) => toolUsage)),
   };
 }

@@ -81,9 +81,12 @@ function billableIn(usage: Fields): Billable | undefined {
   // The totals leave out a compaction, which only the list of passes has.
   const ofType = (kind: string) => listOf(usage.iterations).filter(({ type }) => type === kind);
   const [compactions, messages] = [ofType("compaction"), ofType("message")];
-  // A stream gives the split between cache lifetimes only at its start, so that is left out.
+  // A stream gives the split between cache lifetimes only at its start, so passes may add to it.
   const totalsOf = (usages: Fields[]) => ({ ...tokensIn(usages), longCacheWrite: 0 });
-  const addsUp = messages.length > 1 && isDeepStrictEqual(totalsOf(messages), totalsOf([usage]));
+  const addsUp =
+    messages.length > 1 &&
+    isDeepStrictEqual(totalsOf(messages), totalsOf([usage])) &&
+    tokensIn(messages).longCacheWrite >= tokensIn([usage]).longCacheWrite;
   const passes = [...(addsUp ? messages : [usage]), ...compactions];
   return {
     ...tokensIn(passes),

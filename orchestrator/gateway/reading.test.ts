@@ -242,3 +242,13 @@ test.each(["compaction", "message"])("a %s pass is a long prompt only by itself"
   const tariff = await loadTariff("anthropic", "claude-sonnet-4-5", {});
   expect([billable.input, tariff.cost(billable)]).toEqual([300_000, 900_000]);
 });
+
+test("passes that do not give their cache's lifetime lose none of the total's hour-long writes", () => {
+  const counts = { input_tokens: 0, output_tokens: 0 };
+  const pass = { type: "message", ...counts, cache_creation_input_tokens: 500 };
+  const usage = {
+    ...{ ...counts, cache_creation_input_tokens: 1000, iterations: [pass, pass] },
+    cache_creation: { ephemeral_1h_input_tokens: 1000 },
+  };
+  expect(messagesApi.readWhole({ usage }).billable.longCacheWrite).toBe(1000);
+});

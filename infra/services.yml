@@ -7,7 +7,7 @@ services:
       context: ..
       dockerfile: Dockerfile.worker
     command: [image, build]
-    environment: [SWEEPYARD_BASE_IMAGE]
+    environment: [SWEEPYARD_BASE_IMAGE, HTTP_PROXY, HTTPS_PROXY, NO_PROXY]
     volumes: ["${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
 
   worker:

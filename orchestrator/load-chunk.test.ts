@@ -14,7 +14,7 @@ test("the CLI runs its bytecode, and its source where that is damaged or missing
   // V8 refuses bytecode that was made under other flags.
   const env = { NODE_OPTIONS: process.env.NODE_OPTIONS };
   const help = async () =>
-    (await exec(process.execPath, [dist("cli.js"), "--help"], { env })).stdout;
+    (await exec(process.execPath, [dist("cli.cjs"), "--help"], { env })).stdout;
   // V8 holds bytecode only to its source's length, so this edit shows which of the two ran.
   const source = readFileSync(dist("main.js"), "utf8");
   writeFileSync(dist("main.js"), source.replace("Start with", "Begin with"));

@@ -32,13 +32,13 @@ function compileWhole(chunks) {
   return scripts.map((script) => script.createCachedData());
 }
 
-function buildEntry(outfile, contents) {
+function buildEntry(outfile, contents, options) {
   return build({
     ...forNode,
     stdin: { contents, resolveDir: "orchestrator" },
     outfile,
     bundle: true,
-    format: "esm",
+    ...options,
   });
 }
 
@@ -67,13 +67,16 @@ export async function buildProgram() {
   const loader = 'import { loadChunk } from "./load-chunk.ts";';
   const { exports } = result.metafile.outputs["dist/library.js"];
   await Promise.all([
-    buildEntry(
-      "dist/cli.js",
-      `#!/usr/bin/env node\n${loader} await loadChunk("./main.js").main();`,
-    ),
+    // Node's loader of ES modules takes a third as long to start as Node itself.
+    buildEntry("dist/cli.cjs", `#!/usr/bin/env node\n${loader} loadChunk("./main.js").main();`, {
+      format: "cjs",
+      define: { "import.meta.url": "entryUrl" },
+      banner: { js: 'const entryUrl = require("node:url").pathToFileURL(__filename).href;' },
+    }),
     buildEntry(
       "dist/index.js",
       `${loader} export const { ${exports} } = loadChunk("./library.js");`,
+      { format: "esm" },
     ),
   ]);
   return result;

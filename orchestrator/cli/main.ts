@@ -20,7 +20,13 @@ process.on("uncaughtException", (error) => {
   process.exit(exitCodes.incomplete);
 });
 
+/** Node would exit with 0 if a command waited for something that can no longer happen. */
+function stranded(): never {
+  throw new Error("The command stopped before it was done.");
+}
+
 export async function main(): Promise<void> {
+  process.once("beforeExit", stranded);
   try {
     await program.parseAsync();
   } catch (error) {
@@ -32,5 +38,7 @@ export async function main(): Promise<void> {
     } else {
       throw error;
     }
+  } finally {
+    process.off("beforeExit", stranded);
   }
 }

@@ -36,7 +36,7 @@ export interface RunningCli {
   stop(signal?: NodeJS.Signals): Promise<CliResult>;
 }
 
-export const cliPath = join(packageRoot, "dist/cli.js");
+export const cliPath = join(packageRoot, "dist/cli.cjs");
 
 /** The S3 client asks the machine's metadata address for any region or key that it lacks. */
 export const bareEnv = (home: string) => ({

@@ -6,22 +6,32 @@ import { redisEnv } from "../../tests/support/services.ts";
 const cent = () => ({ usage: { input: 0, output: 1000 } });
 const onRedis = async () => ({ redis: await redisForTest(redisEnv().SWEEPYARD_REDIS_URL) });
 
-/** Runs a cell as a worker would. The second arm costs twice as much as the first. */
-async function runCell({ open, plan }, via, cell) {
-  const id = `${cell}-1-ab`;
-  const admission = await vi.waitUntil(
-    async () => {
-      const answer = await via.admit(plan, cell, id);
-      return answer !== "wait" && answer;
-    },
-    { interval: 5, timeout: 60_000 },
-  );
-  if (admission === "spent") return "spent";
-  const meter = open({ via, id });
+const idOf = (cell) => `${cell}-1-ab`;
+
+function admissionOf({ plan }, via, cell) {
+  const ask = async () => {
+    const answer = await via.admit(plan, cell, idOf(cell));
+    return answer !== "wait" && answer;
+  };
+  return vi.waitUntil(ask, { interval: 5, timeout: 60_000 });
+}
+
+/** The second arm costs twice as much as the first. */
+async function play({ open, plan }, via, cell) {
+  const meter = open({ via, id: idOf(cell) });
   for (let calls = 0; calls <= cell % 2; calls++) await meter.call();
   const { stop } = await meter.close();
-  await via.leave(plan, cell, id);
+  await via.leave(plan, cell, idOf(cell));
   return stop ? "cut" : "completed";
+}
+
+/** A real session outlasts its partner's wait to be admitted. These are too quick, so they wait. */
+async function runTogether(rig, workers, cells) {
+  const via = (cell) => workers[cell % workers.length];
+  const admissions = await pMap(cells, (cell) => admissionOf(rig, via(cell), cell));
+  return pMap(cells, (cell, place) =>
+    admissions[place] === "spent" ? "spent" : play(rig, via(cell), cell),
+  );
 }
 
 describe.each([
@@ -35,11 +45,13 @@ describe.each([
       const workers = await pMap(Array(workerCount).fill(), async () =>
         gatewayForTest({ store: rig.store, ...(await counter()) }),
       );
-      const ends = await pMap(
-        rig.plan.cells.keys(),
-        (cell) => runCell(rig, workers[cell % workerCount], cell),
-        { concurrency },
+      const cells = [...rig.plan.cells.keys()];
+      const together = Math.min(concurrency, 2);
+      const groups = cells.flatMap((cell) =>
+        cell % together ? [] : [cells.slice(cell, cell + together)],
       );
+      const run = (group) => runTogether(rig, workers, group);
+      const ends = (await pMap(groups, run, { concurrency: concurrency / together })).flat();
       expect(ends).not.toContain("cut");
       expect(ends.filter((_, cell) => cell % 2)).toEqual(ends.filter((_, cell) => cell % 2 === 0));
       expect(rig.mock.bill.usd).toBeGreaterThanOrEqual(0.72);
@@ -59,7 +71,7 @@ describe.each([
 
 test("a later run knows from the store which blocks were admitted, and what they cost", async () => {
   const rig = await gatewayRig(cent, { budget: { usd: 0.2 }, blocks: 2 });
-  await runCell(rig, rig.gateway, 1);
+  await runTogether(rig, [rig.gateway], [1]);
   const later = gatewayForTest({ store: rig.store });
   await later.loadBudget(rig.plan, { usd: 0.05 });
   expect(await later.admit(rig.plan, 2, "b")).toBe("spent");

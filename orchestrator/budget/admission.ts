@@ -106,9 +106,12 @@ async function judge(
 
   const inFlight = new Set(before.live.flatMap((row) => blockIn(row) ?? []));
   const view = await ledger.view(scope, [
+    "admitted",
     ...spendFields,
     ...[block, ...inFlight].flatMap(fieldsFor),
   ]);
+  // A session that came in between the two views may be this one's partner, or may still spend.
+  if (view.totals.admitted !== before.totals.admitted) return judge(ledger, tab, plan, block);
   const { budget } = await ledger.caps(scope);
   const lefts = [leftOf(budget, view)];
   if (budget.pool) {
